@@ -1,0 +1,1 @@
+"""The fleet model in other tools, to measure skyrelay against."""

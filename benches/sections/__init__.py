@@ -1,0 +1,1 @@
+"""Benchmark sections, one module to a subject."""
