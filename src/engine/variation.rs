@@ -1,0 +1,92 @@
+//! How durations vary about their means.
+
+use rand::Rng;
+use rand_distr::{Distribution, Exp1, Gamma, LogNormal};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Time;
+use crate::Result;
+use crate::error::require;
+
+/// A family of distributions, scaled to each job's mean.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum Variation {
+    /// Memoryless, as the MDP assumes.
+    #[default]
+    Exponential,
+    /// Always the mean.
+    Deterministic,
+    /// Gamma.
+    Gamma {
+        /// The standard deviation over the mean, from 0 to 10.
+        cv: f64,
+    },
+    /// Lognormal.
+    Lognormal {
+        /// The standard deviation over the mean, from 0 to 10.
+        cv: f64,
+    },
+}
+
+/// Draws durations of one [`Variation`].
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Sampler {
+    Exponential,
+    Constant,
+    Gamma(Gamma<f64>, f64),
+    Lognormal(LogNormal<f64>, f64),
+}
+
+impl Sampler {
+    /// Below this spread a duration is its mean to within the clock's step.
+    const NO_SPREAD: f64 = 1e-12;
+
+    pub fn new(variation: Variation) -> Result<Self> {
+        if let Variation::Gamma { cv } | Variation::Lognormal { cv } = variation {
+            require!((0.0..=10.0).contains(&cv), "cv", "must be from 0 to 10, not {cv}");
+            if cv < Self::NO_SPREAD {
+                return Ok(Self::Constant);
+            }
+        }
+        Ok(match variation {
+            Variation::Exponential | Variation::Gamma { cv: 1.0 } => Self::Exponential,
+            Variation::Deterministic => Self::Constant,
+            Variation::Gamma { cv } => {
+                Self::Gamma(Gamma::new(1.0 / (cv * cv), cv * cv).expect("cv is positive"), cv)
+            }
+            Variation::Lognormal { cv } => {
+                Self::Lognormal(LogNormal::from_mean_cv(1.0, cv).expect("cv is positive"), cv)
+            }
+        })
+    }
+
+    pub fn is_exponential(&self) -> bool {
+        matches!(self, Self::Exponential)
+    }
+
+    /// A rough mean of what is left of a duration that has lasted `spent`.
+    #[inline]
+    pub fn time_left(&self, mean: Time, spent: Time) -> Time {
+        match self {
+            Self::Exponential => mean,
+            Self::Constant => mean - spent,
+            Self::Gamma(_, cv) | Self::Lognormal(_, cv) => {
+                (mean - spent).max(Time::nearest(cv.min(1.0) * mean.ticks() as f64))
+            }
+        }
+    }
+
+    /// A duration with this mean. It is at least one tick, so a job never ends at the instant it began.
+    #[inline]
+    pub fn sample(&self, mean: Time, stream: &mut impl Rng) -> Time {
+        let factor: f64 = match self {
+            Self::Exponential => Exp1.sample(stream),
+            Self::Constant => return mean,
+            Self::Gamma(gamma, _) => gamma.sample(stream),
+            Self::Lognormal(lognormal, _) => lognormal.sample(stream),
+        };
+        Time::nearest(factor * mean.ticks() as f64).max(Time::TICK)
+    }
+}

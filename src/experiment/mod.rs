@@ -1,0 +1,66 @@
+//! Independent replications of any model, on all cores, with results that do not depend on how many.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use crate::Result;
+use crate::engine::Seed;
+
+/// The seed of a run that names none.
+pub const DEFAULT_SEED: u64 = 1;
+
+/// The most replications that one run may have.
+pub const MOST_REPLICATIONS: u32 = 10_000_000;
+
+/// Runs `count` replications on the current rayon pool, and hands each result to `gather` in order.
+///
+/// Replication `n` gets the same seed whatever is being run, which pairs the policies of a comparison.
+/// The seeds lie in a branch that no training uses. The first failure, in order, ends the run.
+pub fn replicate<T: Send>(
+    seed: u64,
+    count: u32,
+    run: impl Fn(Seed) -> Result<T> + Sync,
+    gather: impl FnMut(T) -> Result<()> + Send,
+) -> Result<()> {
+    let seeds = Seed::new(seed).named("evaluation");
+    let next = AtomicU32::new(0);
+    let queue = Mutex::new(InOrder { due: 0, early: BTreeMap::new(), gather, status: Ok(()) });
+    let work = || {
+        loop {
+            let number = next.fetch_add(1, Relaxed);
+            if number >= count {
+                return;
+            }
+            let result = run(seeds.numbered(number.into()));
+            let failed = result.is_err();
+            let Ok(mut queue) = queue.lock() else { return };
+            queue.accept(number, result);
+            if failed || queue.status.is_err() {
+                next.store(count, Relaxed);
+            }
+        }
+    };
+    rayon::scope(|scope| (0..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work())));
+    queue.into_inner().expect("a panic leaves through the scope").status
+}
+
+/// Holds results that finish early until all before them are in.
+struct InOrder<T, G> {
+    due: u32,
+    early: BTreeMap<u32, Result<T>>,
+    gather: G,
+    status: Result<()>,
+}
+
+impl<T, G: FnMut(T) -> Result<()>> InOrder<T, G> {
+    fn accept(&mut self, number: u32, result: Result<T>) {
+        self.early.insert(number, result);
+        while self.status.is_ok()
+            && let Some(result) = self.early.remove(&self.due)
+        {
+            self.due += 1;
+            self.status = result.and_then(&mut self.gather);
+        }
+    }
+}

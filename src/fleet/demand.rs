@@ -1,0 +1,98 @@
+//! Routes, and the stages through which their customers pass.
+
+use rand_distr::Distribution;
+use rand_distr::weighted::WeightedAliasIndex;
+use rustc_hash::FxHashMap;
+
+use super::{JobId, Network, NodeId, RouteId, StageId};
+use crate::engine::Stream;
+
+/// A walk that customers ask for.
+#[derive(Debug, Clone)]
+pub struct Route {
+    /// Its `id` in the scenario, if it has one.
+    pub id: Option<String>,
+    /// Arrivals per unit of time, `demand_scale` included.
+    pub rate: f64,
+    /// The stage at which its customers first wait.
+    pub stage: StageId,
+}
+
+/// A path that a customer still has to walk. Routes that end alike share stages.
+#[derive(Debug, Clone, Copy)]
+pub struct Stage {
+    /// Where the customer waits.
+    pub node: NodeId,
+    /// The E-job that they wait for.
+    pub job: JobId,
+    /// What is left after it, or `None` if the walk ends there.
+    pub next: Option<StageId>,
+}
+
+/// All routes and stages.
+#[derive(Debug, Clone)]
+pub struct Demand {
+    routes: Vec<Route>,
+    stages: Vec<Stage>,
+    rate: f64,
+    chooser: Option<WeightedAliasIndex<f64>>,
+}
+
+impl Demand {
+    /// From each route's id, rate and E-jobs, of which there must be at least one.
+    pub(super) fn new(network: &Network, walks: Vec<(Option<String>, f64, Vec<JobId>)>) -> Self {
+        let mut stages = Vec::new();
+        let mut known = FxHashMap::default();
+        let mut routes = Vec::new();
+        for (id, rate, jobs) in walks {
+            let first = jobs.iter().rev().fold(None, |next, &job| {
+                Some(*known.entry((job, next)).or_insert_with(|| {
+                    stages.push(Stage { node: network.job(job).from, job, next });
+                    StageId::new(stages.len() - 1)
+                }))
+            });
+            routes.push(Route { id, rate, stage: first.expect("a route has a job") });
+        }
+        let rate = routes.iter().fold(0.0, |sum, route| sum + route.rate);
+        let chooser = WeightedAliasIndex::new(routes.iter().map(|route| route.rate / rate).collect()).ok();
+        Self { routes, stages, rate, chooser }
+    }
+
+    /// The routes, which a [`RouteId`] indexes.
+    #[inline]
+    pub fn routes(&self) -> &[Route] {
+        &self.routes
+    }
+
+    /// The stages, which a [`StageId`] indexes. Each comes after the stage that follows it in a walk.
+    #[inline]
+    pub fn stages(&self) -> &[Stage] {
+        &self.stages
+    }
+
+    /// Arrivals per unit of time on all routes.
+    #[inline]
+    pub fn rate(&self) -> f64 {
+        self.rate
+    }
+
+    /// The stages from `first` to the end of the walk.
+    pub fn walk(&self, first: StageId) -> impl Iterator<Item = StageId> {
+        std::iter::successors(Some(first), |&stage| self.stages[stage].next)
+    }
+
+    /// The names of the nodes from `first` to the end of the walk.
+    pub fn path<'a>(&self, first: StageId, network: &'a Network) -> Vec<&'a str> {
+        let later = self.walk(first).map(|stage| network.job(self.stages[stage].job).to);
+        std::iter::once(self.stages[first].node)
+            .chain(later)
+            .map(|node| network.node(node).id.as_str())
+            .collect()
+    }
+
+    /// The route of an arrival. The total rate must not be 0.
+    #[inline]
+    pub(super) fn choose_route(&self, stream: &mut Stream) -> RouteId {
+        RouteId::new(self.chooser.as_ref().map_or(0, |chooser| chooser.sample(stream)))
+    }
+}

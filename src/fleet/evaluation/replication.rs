@@ -1,0 +1,209 @@
+//! One run of a policy: warm-up, measured horizon and follow-up.
+
+use super::Plan;
+use super::tally::{Outcome, RouteTally, Tally, Visit};
+use crate::engine::{Seed, Time};
+use crate::fleet::{Action, Event, Illegal, Policy, Scenario, Simulation, Totals, UavId};
+use crate::store::grouped;
+use crate::{Error, Result};
+
+/// Beyond this the customers alone take more than a gigabyte.
+const MOST_IN_SYSTEM: u32 = 20_000_000;
+const EVENTS_BETWEEN_REPORTS: u64 = 4096;
+
+/// Everything that a replication needs beside its policy.
+pub(super) struct Setting<'a> {
+    pub scenario: &'a Scenario,
+    pub plan: &'a Plan,
+    pub policy_name: &'a str,
+    pub seed: Seed,
+    pub keeps_visits: bool,
+    /// Hears each further share of this replication that is done, and may cancel it.
+    pub progress: &'a dyn Fn(f64) -> Result<()>,
+}
+
+struct Replication<'a, P> {
+    setting: &'a Setting<'a>,
+    simulation: Simulation<'a>,
+    policy: P,
+    /// The measured horizon, from `start` up to but not including `end`.
+    start: Time,
+    end: Time,
+    tally: Tally,
+    /// Measured customers who have left or were turned away.
+    settled: u64,
+    last_served: Vec<Time>,
+    reported_share: f64,
+    next_report: u64,
+}
+
+pub(super) fn replicate_once(setting: &Setting, policy: impl Policy) -> Result<Tally> {
+    let (scenario, plan) = (setting.scenario, setting.plan);
+    let (start, horizon) = (scenario.time_unit().time(plan.warmup), scenario.time_unit().time(plan.horizon));
+    let stages = scenario.demand().stages().len();
+    let mut run = Replication {
+        setting,
+        simulation: Simulation::new(scenario, setting.seed),
+        policy,
+        start,
+        end: start + horizon,
+        tally: Tally {
+            served_by_stage: vec![0; stages],
+            routes: vec![RouteTally::default(); scenario.demand().routes().len()],
+            visits: setting.keeps_visits.then(Vec::new),
+            ..Tally::default()
+        },
+        settled: 0,
+        last_served: vec![Time::ZERO; stages],
+        reported_share: 0.0,
+        next_report: 0,
+    };
+    run.ask_policy()?;
+    let at_start = run.run_until(start, u64::MAX)?;
+    let at_half = run.run_until(start + Time::from_ticks(horizon.ticks() / 2), u64::MAX)?;
+    let waiting_at_half = run.simulation.view().waiting();
+    let at_end = run.run_until(run.end, u64::MAX)?;
+    run.tally.reward = at_end.reward_since(&at_start, scenario);
+    run.tally.waiting_ticks = at_end.waiting_ticks - at_start.waiting_ticks;
+    run.tally.late_growth = f64::from(run.simulation.view().waiting()) - f64::from(waiting_at_half);
+    run.tally.late_arrivals = (at_end.arrivals - at_half.arrivals) as f64;
+
+    let measured = at_end.arrivals - at_start.arrivals;
+    run.run_until(run.end + horizon, measured)?;
+    let stop =
+        if run.settled < measured { run.end + horizon } else { run.simulation.view().now().max(run.end) };
+    run.close(stop)
+}
+
+impl<P: Policy> Replication<'_, P> {
+    /// Runs until just before `time`, or until `enough` measured customers are settled.
+    fn run_until(&mut self, time: Time, enough: u64) -> Result<Totals> {
+        while self.settled < enough && self.simulation.next_instant(time) {
+            self.observe();
+            self.ask_policy()?;
+            if self.simulation.totals().events >= self.next_report {
+                self.report()?;
+            }
+        }
+        Ok(self.simulation.totals_at(time))
+    }
+
+    #[inline]
+    fn ask_policy(&mut self) -> Result<()> {
+        let mut last = None;
+        while let Some(uav) = self.policy.next_uav(self.simulation.view(), last) {
+            if let Err(why) = self.simulation.view().check(uav, Action::Wait) {
+                return Err(self.illegal(uav, None, why));
+            }
+            let action = self.policy.decide(self.simulation.view(), uav);
+            if let Err(why) = self.simulation.apply(uav, action) {
+                return Err(self.illegal(uav, Some(action), why));
+            }
+            last = Some(uav);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn observe(&mut self) {
+        let view = self.simulation.view();
+        let (now, horizon) = (view.now(), self.start..self.end);
+        let mut later_arrivals = 0;
+        for &event in view.events().iter().rev() {
+            match event {
+                Event::Finished(_, Action::Escort(stage)) => {
+                    self.tally.served_by_stage[stage] += u64::from(horizon.contains(&now));
+                    self.last_served[stage] = now;
+                }
+                Event::Finished(..) => {}
+                Event::Arrived(_) => later_arrivals += 1,
+                Event::TurnedAway(route) => {
+                    later_arrivals += 1;
+                    let visit = Visit {
+                        number: self.simulation.totals().arrivals - later_arrivals,
+                        route,
+                        arrived: now,
+                        outcome: Outcome::TurnedAway,
+                        ended: now,
+                        pickup_wait: Time::ZERO,
+                        handoff_wait: Time::ZERO,
+                    };
+                    self.settled += self.tally.record(visit, &horizon);
+                }
+            }
+        }
+        for customer in self.simulation.departed() {
+            self.settled += self.tally.record(Visit::of(customer, Outcome::Completed, now), &horizon);
+        }
+    }
+
+    #[cold]
+    fn report(&mut self) -> Result<()> {
+        let view = self.simulation.view();
+        if view.in_system() > MOST_IN_SYSTEM {
+            return Err(Error::Limit(format!(
+                "the fleet is overloaded under `{}`: more than {} customers are waiting; lower the demand or \
+                 --horizon, or set limits.customers",
+                self.setting.policy_name,
+                grouped(MOST_IN_SYSTEM.into())
+            )));
+        }
+        self.next_report += EVENTS_BETWEEN_REPORTS;
+        let share = (view.now().ticks() as f64 / self.end.ticks() as f64).min(1.0);
+        (self.setting.progress)(share - std::mem::replace(&mut self.reported_share, share))
+    }
+
+    /// Counts whoever is still there at `stop`, and looks for customers and fleets left for good.
+    fn close(mut self, stop: Time) -> Result<Tally> {
+        let (view, scenario) = (self.simulation.view(), self.setting.scenario);
+        let horizon = self.start..self.end;
+        let long_ago = stop - scenario.time_unit().time(self.setting.plan.patience(scenario));
+        for stage in view.stages_waiting() {
+            let being_served = view
+                .uavs_at(scenario.leg(stage).0.to)
+                .iter()
+                .any(|&uav| view.uavs()[uav].action == Action::Escort(stage));
+            for customer in view.queue(stage) {
+                if !being_served && self.last_served[stage].max(customer.waiting_since) < long_ago {
+                    self.tally.neglected.insert(customer.route);
+                }
+                let mut customer = customer.clone();
+                customer.end_wait(stop);
+                self.tally.record(Visit::of(&customer, Outcome::Unfinished, stop), &horizon);
+            }
+        }
+        for customer in (0..scenario.uavs()).filter_map(|uav| view.escorted_by(UavId::new(uav))) {
+            self.tally.record(Visit::of(customer, Outcome::Unfinished, stop), &horizon);
+        }
+        self.tally.stalled = view.is_at_standstill()
+            && !self.tally.neglected.is_empty()
+            && view.uavs().iter().all(|uav| uav.since < long_ago);
+        self.tally.events = self.simulation.totals().events;
+        self.tally.counters = self.policy.counters();
+        self.tally.visits.iter_mut().for_each(|visits| visits.sort_unstable_by_key(|visit| visit.number));
+        (self.setting.progress)(1.0 - self.reported_share)?;
+        Ok(self.tally)
+    }
+
+    #[cold]
+    fn illegal(&self, uav: UavId, action: Option<Action>, why: Illegal) -> Error {
+        let (view, scenario) = (self.simulation.view(), self.setting.scenario);
+        let who = match view.uavs().get(uav.index()) {
+            Some(state) => {
+                let node = &scenario.network().node(state.position.node).id;
+                format!("UAV {}, at {node} with {} fuel,", uav.index(), state.position.fuel)
+            }
+            None => format!("UAV {}", uav.index()),
+        };
+        let what = match action {
+            None => "be asked".to_owned(),
+            Some(action) if why == Illegal::Unknown => format!("do {action:?}"),
+            Some(action) => scenario.describe(action),
+        };
+        Error::IllegalAction {
+            policy: self.setting.policy_name.to_owned(),
+            time: scenario.time_unit().amount(view.now()),
+            reason: format!("{who} cannot {what}: {why}"),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! What a comparison finds. These types are the JSON that the commands print.
+
+use serde::Serialize;
+
+use super::{Customers, Plan};
+use crate::engine::TimeUnit;
+use crate::mdp::Bounds;
+use crate::stats::{Estimate, TimeHistogram};
+
+/// Several policies on the same customers.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The scenario's name.
+    pub scenario: String,
+    /// The unit of every time and rate.
+    pub time_unit: TimeUnit,
+    /// The size and seed of the run.
+    #[serde(flatten)]
+    pub plan: Plan,
+    /// The reward rate if every customer were served at once.
+    pub offered_reward_rate: f64,
+    /// Proven bounds on the best reward rate, where they are known.
+    pub optimum: Option<Bounds>,
+    /// Each policy, in the order given.
+    pub policies: Vec<PolicyResult>,
+    /// Each policy against each later one.
+    pub differences: Vec<Difference>,
+    /// What a reader must know about the run as a whole.
+    pub notes: Vec<String>,
+}
+
+/// One policy's measures.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct PolicyResult {
+    /// The policy's name.
+    pub name: String,
+    /// Events simulated, warm-up and follow-up included.
+    pub events: u64,
+    /// How far the mean reward rate is below the middle of the optimum's bounds, as a share of it.
+    pub gap: Option<f64>,
+    /// E-jobs served per unit of time.
+    pub service_rate: Estimate,
+    /// Rewards less waiting costs, per unit of time.
+    pub reward_rate: Estimate,
+    /// The number of customers waiting, averaged over time.
+    pub customers_waiting: Estimate,
+    /// All customers.
+    #[serde(flatten)]
+    pub service: Service,
+    /// Whether the queues grew without bound. Mean waits are then left out.
+    pub overloaded: bool,
+    /// Whether, in some replication, the system was full and every UAV waited for good.
+    pub stalled: bool,
+    /// The routes with a customer who was left waiting for good.
+    pub neglected_routes: Vec<String>,
+    /// The policy's own [counters](crate::fleet::Counter), as shares.
+    pub shares: std::collections::BTreeMap<&'static str, Option<f64>>,
+    /// The above in words, with anything else that a reader must know about the policy.
+    pub notes: Vec<String>,
+    /// Each E-job.
+    pub jobs: Vec<JobResult>,
+    /// Each route.
+    pub routes: Vec<RouteResult>,
+    #[serde(skip)]
+    pub(super) samples: Samples,
+}
+
+/// Each replication's numerator and denominator, for pairing.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Samples {
+    pub reward_rate: Vec<(f64, f64)>,
+    pub service_rate: Vec<(f64, f64)>,
+    pub wait: Vec<(f64, f64)>,
+}
+
+/// How a set of customers fared. A statistic of no customers is `None`.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Service {
+    /// The share of arrivals that were turned away.
+    pub turned_away_share: Option<Estimate>,
+    /// The share of walks in which the customer was left waiting on the way.
+    pub handoff_wait_share: Option<Estimate>,
+    /// A customer's pickup wait plus their hand-off wait.
+    pub wait: Waits,
+    /// The wait before the first E-job.
+    pub pickup_wait: Waits,
+    /// The sum of a customer's later waits.
+    pub handoff_wait: Waits,
+    /// What became of them.
+    pub customers: Customers,
+}
+
+impl Service {
+    /// The three waits, each with its key.
+    pub fn waits(&self) -> [(&'static str, &Waits); 3] {
+        [("wait", &self.wait), ("pickup_wait", &self.pickup_wait), ("handoff_wait", &self.handoff_wait)]
+    }
+}
+
+/// The distribution of a wait. Percentiles are good to three digits; the mean and the maximum are exact.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Waits {
+    /// The mean, unless the queues grew without bound.
+    pub mean: Option<Estimate>,
+    /// The median.
+    pub p50: Option<f64>,
+    /// The 95th percentile.
+    pub p95: Option<f64>,
+    /// The 99th percentile.
+    pub p99: Option<f64>,
+    /// The 99.9th percentile.
+    pub p999: Option<f64>,
+    /// The longest.
+    pub max: Option<f64>,
+    /// All of the waits.
+    #[serde(skip)]
+    pub histogram: TimeHistogram,
+}
+
+/// One E-job.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct JobResult {
+    /// The node where it starts.
+    pub from: String,
+    /// The node where it ends.
+    pub to: String,
+    /// How often it is served, per unit of time.
+    pub service_rate: Estimate,
+}
+
+/// One route.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct RouteResult {
+    /// Its `id`, or else its path.
+    pub name: String,
+    /// Its customers.
+    #[serde(flatten)]
+    pub service: Service,
+}
+
+/// One policy less another, paired by replication.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The policy.
+    pub policy: String,
+    /// What is subtracted from it.
+    pub baseline: String,
+    /// In reward rate.
+    pub reward_rate: Option<Estimate>,
+    /// In service rate.
+    pub service_rate: Option<Estimate>,
+    /// In mean wait, where both have one.
+    pub wait: Option<Estimate>,
+}
+
+impl Difference {
+    /// `policy` less `baseline`, which must have been run on the same scenario and plan.
+    pub fn new(policy: &PolicyResult, baseline: &PolicyResult) -> Self {
+        let (ours, theirs) = (&policy.samples, &baseline.samples);
+        let both_have_means = policy.service.wait.mean.and(baseline.service.wait.mean);
+        Self {
+            policy: policy.name.clone(),
+            baseline: baseline.name.clone(),
+            reward_rate: Estimate::difference(&ours.reward_rate, &theirs.reward_rate),
+            service_rate: Estimate::difference(&ours.service_rate, &theirs.service_rate),
+            wait: both_have_means.and_then(|_| Estimate::difference(&ours.wait, &theirs.wait)),
+        }
+    }
+}

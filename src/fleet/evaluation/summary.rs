@@ -1,0 +1,216 @@
+//! Gathers replications into a policy's result.
+
+use std::collections::BTreeSet;
+
+use super::results::{JobResult, PolicyResult, RouteResult, Samples, Service, Waits};
+use super::tally::{RouteTally, Tally};
+use super::{Customers, Plan};
+use crate::engine::TimeUnit;
+use crate::fleet::{Counter, RouteId, Scenario};
+use crate::stats::{Estimate, Ratio, TimeHistogram};
+use crate::store::grouped;
+
+/// The rise in waiting customers, in standard deviations of the arrivals, that counts as overload.
+/// A queue on the very edge of stability wanders by about one.
+const OVERLOAD_DEVIATIONS: f64 = 3.0;
+const MOST_ROUTES_NAMED: usize = 5;
+
+pub(super) struct Summary<'a> {
+    scenario: &'a Scenario,
+    plan: &'a Plan,
+    events: u64,
+    samples: Samples,
+    customers_waiting: Ratio,
+    jobs: Vec<Ratio>,
+    all: ServiceSummary,
+    routes: Vec<ServiceSummary>,
+    late_growth: f64,
+    late_arrivals: f64,
+    neglected: BTreeSet<RouteId>,
+    stalled: u32,
+    counters: Vec<Counter>,
+}
+
+impl<'a> Summary<'a> {
+    pub fn new(scenario: &'a Scenario, plan: &'a Plan) -> Self {
+        Self {
+            scenario,
+            plan,
+            events: 0,
+            samples: Samples::default(),
+            customers_waiting: Ratio::default(),
+            jobs: vec![Ratio::default(); scenario.network().jobs().len()],
+            all: ServiceSummary::default(),
+            routes: vec![ServiceSummary::default(); scenario.demand().routes().len()],
+            late_growth: 0.0,
+            late_arrivals: 0.0,
+            neglected: BTreeSet::new(),
+            stalled: 0,
+            counters: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, tally: &Tally) {
+        let (unit, horizon) = (self.scenario.time_unit(), self.plan.horizon);
+        let mut served = vec![0; self.jobs.len()];
+        for (stage, count) in self.scenario.demand().stages().iter().zip(&tally.served_by_stage) {
+            served[stage.job] += count;
+        }
+        self.jobs.iter_mut().zip(&served).for_each(|(job, &count)| job.add(count as f64, horizon));
+        let mut all = RouteTally::default();
+        for (summary, route) in self.routes.iter_mut().zip(&tally.routes) {
+            summary.add(route, unit);
+            all.customers.add(&route.customers);
+            all.walks_with_handoff_wait += route.walks_with_handoff_wait;
+            all.wait_ticks.iter_mut().zip(route.wait_ticks).for_each(|(sum, ticks)| *sum += ticks);
+        }
+        self.all.add(&all, unit);
+        self.samples.reward_rate.push((tally.reward, horizon));
+        self.samples.service_rate.push((served.iter().sum::<u64>() as f64, horizon));
+        self.samples.wait.push((all.wait_ticks[0] / unit.ticks(), all.customers.admitted() as f64));
+        self.customers_waiting.add(tally.waiting_ticks / unit.ticks(), horizon);
+        self.events += tally.events;
+        self.late_growth += tally.late_growth;
+        self.late_arrivals += tally.late_arrivals;
+        self.neglected.extend(&tally.neglected);
+        self.stalled += u32::from(tally.stalled);
+        for counter in &tally.counters {
+            match self.counters.iter_mut().find(|known| known.key == counter.key) {
+                Some(known) => {
+                    (known.count, known.out_of) = (known.count + counter.count, known.out_of + counter.out_of)
+                }
+                None => self.counters.push(*counter),
+            }
+        }
+    }
+
+    pub fn finish(mut self, name: &str) -> PolicyResult {
+        let (scenario, unit) = (self.scenario, self.scenario.time_unit());
+        for route in &self.routes {
+            self.all.histograms.iter_mut().zip(&route.histograms).for_each(|(all, part)| all.merge(part));
+        }
+        let overloaded = self.late_growth > OVERLOAD_DEVIATIONS * self.late_arrivals.sqrt();
+        let neglected_routes: Vec<String> =
+            self.neglected.iter().map(|&route| scenario.route_name(route)).collect();
+        let notes = self.notes(overloaded, &neglected_routes);
+        let rate = |ratio: &Ratio| ratio.estimate().expect("the horizon is positive");
+        let network = scenario.network();
+        let e_jobs = network
+            .jobs()
+            .map(|id| (network.job(id), &self.jobs[id]))
+            .filter(|(job, _)| job.escort.is_some());
+        let node_name = |node| network.node(node).id.clone();
+        PolicyResult {
+            name: name.to_owned(),
+            events: self.events,
+            gap: None,
+            service_rate: rate(&self.samples.service_rate.iter().copied().collect()),
+            reward_rate: rate(&self.samples.reward_rate.iter().copied().collect()),
+            customers_waiting: rate(&self.customers_waiting),
+            service: self.all.finish(unit, overloaded),
+            overloaded,
+            stalled: self.stalled > 0,
+            neglected_routes,
+            shares: self.counters.iter().map(|counter| (counter.key, counter.share())).collect(),
+            notes,
+            jobs: e_jobs
+                .map(|(job, served)| JobResult {
+                    from: node_name(job.from),
+                    to: node_name(job.to),
+                    service_rate: rate(served),
+                })
+                .collect(),
+            routes: (self.routes.into_iter().enumerate())
+                .map(|(index, route)| RouteResult {
+                    name: scenario.route_name(RouteId::new(index)),
+                    service: route.finish(unit, overloaded),
+                })
+                .collect(),
+            samples: self.samples,
+        }
+    }
+
+    fn notes(&self, overloaded: bool, neglected: &[String]) -> Vec<String> {
+        let mut notes = Vec::new();
+        let Plan { replications, horizon, .. } = *self.plan;
+        if overloaded {
+            let growth = self.late_growth / f64::from(replications) / (horizon / 2.0);
+            notes.push(format!(
+                "OVERLOADED: the queues grow by about {growth:.2e} customers per {}, so there is no mean wait. The \
+                 percentiles, and any waiting cost, hold for this horizon only.",
+                self.scenario.time_unit()
+            ));
+        }
+        if self.stalled > 0 {
+            notes.push(format!(
+                "STALLED in {} of {replications} replications: the system was full, and every UAV went on waiting.",
+                self.stalled
+            ));
+        }
+        if !neglected.is_empty() {
+            let (named, others) = neglected.split_at(neglected.len().min(MOST_ROUTES_NAMED));
+            let others =
+                if others.is_empty() { String::new() } else { format!("; and {} more", others.len()) };
+            notes.push(format!(
+                "NEVER SERVES some customers: they were left waiting for good on {}{others}.",
+                named.join("; ")
+            ));
+        }
+        if self.all.customers.unfinished > 0 {
+            notes.push(format!(
+                "{} customers were unfinished one horizon later, and count with their waits so far.",
+                grouped(self.all.customers.unfinished)
+            ));
+        }
+        for counter in self.counters.iter().filter(|counter| counter.count > 0) {
+            let percent = 100.0 * counter.share().unwrap_or_default();
+            let figure = if percent < 0.01 { "Under 0.01".to_owned() } else { format!("{percent:.2}") };
+            notes.push(format!("{figure}% {}.", counter.phrase));
+        }
+        notes
+    }
+}
+
+/// The customers of one route, or of all. Each array holds the whole, pickup and hand-off waits.
+#[derive(Debug, Clone, Default)]
+struct ServiceSummary {
+    customers: Customers,
+    turned_away: Ratio,
+    handoff_waits: Ratio,
+    means: [Ratio; 3],
+    histograms: [TimeHistogram; 3],
+}
+
+impl ServiceSummary {
+    fn add(&mut self, tally: &RouteTally, unit: TimeUnit) {
+        let admitted = tally.customers.admitted() as f64;
+        self.customers.add(&tally.customers);
+        self.turned_away.add(tally.customers.turned_away as f64, tally.customers.arrived as f64);
+        self.handoff_waits.add(tally.walks_with_handoff_wait as f64, admitted);
+        for kind in 0..3 {
+            self.means[kind].add(tally.wait_ticks[kind] / unit.ticks(), admitted);
+            self.histograms[kind].merge(&tally.waits[kind]);
+        }
+    }
+
+    fn finish(mut self, unit: TimeUnit, overloaded: bool) -> Service {
+        let [wait, pickup_wait, handoff_wait] = [0, 1, 2].map(|kind| {
+            let mean = self.means[kind].estimate().filter(|_| !overloaded);
+            waits(mean, std::mem::take(&mut self.histograms[kind]), unit)
+        });
+        Service {
+            turned_away_share: self.turned_away.estimate(),
+            handoff_wait_share: self.handoff_waits.estimate(),
+            wait,
+            pickup_wait,
+            handoff_wait,
+            customers: self.customers,
+        }
+    }
+}
+
+fn waits(mean: Option<Estimate>, histogram: TimeHistogram, unit: TimeUnit) -> Waits {
+    let quantiles = histogram.quantiles([0.5, 0.95, 0.99, 0.999]);
+    let [p50, p95, p99, p999] = [0, 1, 2, 3].map(|index| quantiles.map(|times| unit.amount(times[index])));
+    Waits { mean, p50, p95, p99, p999, max: histogram.max().map(|time| unit.amount(time)), histogram }
+}

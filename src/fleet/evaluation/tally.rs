@@ -1,0 +1,146 @@
+//! What is counted in one replication.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::engine::Time;
+use crate::fleet::{Counter, Customer, RouteId};
+use crate::stats::TimeHistogram;
+
+/// What became of the customers who arrived within the measured horizon.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Customers {
+    /// The sum of the other four.
+    pub arrived: u64,
+    /// Not let in.
+    pub turned_away: u64,
+    /// Escorted to the end.
+    pub completed: u64,
+    /// Gave up. Nobody does in this model, but scripts can rely on the key.
+    pub abandoned: u64,
+    /// Still in the system one horizon later.
+    pub unfinished: u64,
+}
+
+impl Customers {
+    pub(super) fn add(&mut self, other: &Self) {
+        self.arrived += other.arrived;
+        self.turned_away += other.turned_away;
+        self.completed += other.completed;
+        self.abandoned += other.abandoned;
+        self.unfinished += other.unfinished;
+    }
+
+    /// Those who were let in and whose waits are therefore recorded.
+    pub fn admitted(&self) -> u64 {
+        self.arrived - self.turned_away
+    }
+}
+
+/// How a customer's visit ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// Not let in.
+    TurnedAway,
+    /// Escorted to the end.
+    Completed,
+    /// Still in the system when the run ended. The waits are those so far.
+    Unfinished,
+}
+
+/// One measured customer.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Visit {
+    /// Their place in the replication's order of arrivals, from 0.
+    pub number: u64,
+    /// The walk that they asked for.
+    pub route: RouteId,
+    /// When they arrived.
+    pub arrived: Time,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// When it ended, or the run did.
+    pub ended: Time,
+    /// The wait before the first E-job.
+    pub pickup_wait: Time,
+    /// The sum of the later waits.
+    pub handoff_wait: Time,
+}
+
+impl Visit {
+    pub(super) fn of(customer: &Customer, outcome: Outcome, ended: Time) -> Self {
+        let &Customer { number, route, arrived, pickup_wait, handoff_wait, .. } = customer;
+        Self {
+            number,
+            route,
+            arrived,
+            outcome,
+            ended,
+            pickup_wait: pickup_wait.unwrap_or_default(),
+            handoff_wait,
+        }
+    }
+}
+
+/// One route's customers. Each array holds the whole wait, the pickup wait and the hand-off wait.
+#[derive(Debug, Clone, Default)]
+pub(super) struct RouteTally {
+    pub customers: Customers,
+    pub wait_ticks: [f64; 3],
+    pub waits: [TimeHistogram; 3],
+    pub walks_with_handoff_wait: u64,
+}
+
+impl RouteTally {
+    #[inline]
+    pub fn record(&mut self, visit: &Visit) {
+        self.customers.arrived += 1;
+        match visit.outcome {
+            Outcome::TurnedAway => return self.customers.turned_away += 1,
+            Outcome::Completed => self.customers.completed += 1,
+            Outcome::Unfinished => self.customers.unfinished += 1,
+        }
+        let waits = [visit.pickup_wait + visit.handoff_wait, visit.pickup_wait, visit.handoff_wait];
+        for (kind, wait) in waits.into_iter().enumerate() {
+            self.wait_ticks[kind] += wait.ticks() as f64;
+            self.waits[kind].record(wait);
+        }
+        self.walks_with_handoff_wait += u64::from(visit.handoff_wait > Time::ZERO);
+    }
+}
+
+/// One replication's measures.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Tally {
+    pub events: u64,
+    pub reward: f64,
+    pub waiting_ticks: f64,
+    pub served_by_stage: Vec<u64>,
+    pub routes: Vec<RouteTally>,
+    /// Over the second half of the horizon: the rise in waiting customers, and the arrivals.
+    pub late_growth: f64,
+    pub late_arrivals: f64,
+    /// The routes of customers who were left waiting for good.
+    pub neglected: BTreeSet<RouteId>,
+    pub stalled: bool,
+    pub counters: Vec<Counter>,
+    /// Kept only on request.
+    pub visits: Option<Vec<Visit>>,
+}
+
+impl Tally {
+    /// Records the visit if it began within `horizon`, and returns how many it recorded.
+    #[inline]
+    pub fn record(&mut self, visit: Visit, horizon: &std::ops::Range<Time>) -> u64 {
+        if !horizon.contains(&visit.arrived) {
+            return 0;
+        }
+        self.routes[visit.route].record(&visit);
+        if let Some(visits) = &mut self.visits {
+            visits.push(visit);
+        }
+        1
+    }
+}

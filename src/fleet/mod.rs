@@ -1,0 +1,23 @@
+//! A fleet of UAVs that escort customers, hand them over and refuel.
+
+mod demand;
+mod evaluation;
+mod fuel;
+mod ids;
+mod network;
+mod paths;
+mod policy;
+mod rules;
+mod scenario;
+mod simulation;
+
+pub use demand::{Demand, Route, Stage};
+pub use evaluation::*;
+pub use fuel::Fuel;
+pub use ids::{JobId, NodeId, RouteId, StageId, UavId};
+pub use network::{Cost, Job, Network, Node, NodeKind};
+pub use paths::Way;
+pub use policy::*;
+pub use rules::{Action, Illegal, Position, Transition};
+pub use scenario::{Limits, Scenario};
+pub use simulation::{Customer, Event, Simulation, Step, Totals, Uav, View};

@@ -1,0 +1,187 @@
+//! Empty travel: quickest ways that the fuel allows.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::{Action, Fuel, JobId, NodeId, Position, Scenario};
+use crate::engine::Time;
+
+/// The end of a way that no other beats in both time and fuel.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Label {
+    pub at: Position,
+    pub time: Time,
+    /// The earlier label and the job from it; `None` at a start.
+    pub last: Option<(usize, Action)>,
+}
+
+/// Finds, in order of time, the ways from any of `starts` by the legal moves that `allowed` passes, until
+/// `visit` breaks. The label at which it broke comes last.
+pub(crate) fn search(
+    scenario: &Scenario,
+    starts: impl IntoIterator<Item = Position>,
+    allowed: impl Fn(Action) -> bool,
+    mut visit: impl FnMut(&Label) -> ControlFlow<()>,
+) -> (Vec<Label>, ControlFlow<()>) {
+    let mut found: Vec<Label> =
+        starts.into_iter().map(|at| Label { at, time: Time::ZERO, last: None }).collect();
+    let rank = |label: &Label, index| (Reverse(label.time), label.at.fuel, Reverse(index));
+    let mut frontier: BinaryHeap<_> =
+        found.iter().enumerate().map(|(index, label)| rank(label, index)).collect();
+    let mut fullest: FxHashMap<NodeId, Fuel> = FxHashMap::default();
+    let mut settled = Vec::new();
+    while let Some((_, _, Reverse(index))) = frontier.pop() {
+        let label = found[index];
+        let improves = |at: Position, fullest: &FxHashMap<_, _>| {
+            fullest.get(&at.node).is_none_or(|&most| at.fuel > most)
+        };
+        if !improves(label.at, &fullest) {
+            continue;
+        }
+        fullest.insert(label.at.node, label.at.fuel);
+        settled.push(label);
+        if visit(&label).is_break() {
+            return (settled, ControlFlow::Break(()));
+        }
+        for (action, step) in scenario.moves(label.at) {
+            if allowed(action) && improves(step.end, &fullest) {
+                let next = Label {
+                    at: step.end,
+                    time: label.time + step.cost.time,
+                    last: Some((settled.len() - 1, action)),
+                };
+                frontier.push(rank(&next, found.len()));
+                found.push(next);
+            }
+        }
+    }
+    (settled, ControlFlow::Continue(()))
+}
+
+/// The steps to the last of `labels`, each with the position from which it is taken, the first step last.
+pub(crate) fn steps_back(labels: &[Label]) -> impl Iterator<Item = (Position, Action)> {
+    let first = labels.last().and_then(|label| label.last);
+    std::iter::successors(first, |&(earlier, _)| labels[earlier].last)
+        .map(|(earlier, action)| (labels[earlier].at, action))
+}
+
+/// A way of flying empty, without refuelling, between a node and another.
+#[derive(Debug, Clone, Copy)]
+pub struct Way {
+    /// The other node.
+    pub node: NodeId,
+    /// The first job towards it. It means nothing on the way from a node to itself.
+    pub first: JobId,
+    /// The mean time, either way.
+    pub time: Time,
+    /// The fuel, either way.
+    pub fuel: Fuel,
+    /// Whether no later way in sight leads to the same node.
+    pub is_thriftiest: bool,
+    quicker_fuel: Fuel,
+}
+
+impl Way {
+    /// Whether this is the quickest of the ways to its node that take at most `fuel`.
+    #[inline]
+    pub fn is_quickest_with(&self, fuel: Fuel) -> bool {
+        self.fuel <= fuel && fuel < self.quicker_fuel
+    }
+}
+
+/// Each node's nearby ways, found when first asked for.
+#[derive(Debug, Default)]
+pub(super) struct Surroundings(OnceLock<Sights>);
+
+#[derive(Debug)]
+struct Sights {
+    radius: Time,
+    ways: Vec<OnceLock<Box<[Way]>>>,
+    homeward: Vec<OnceLock<Box<[Way]>>>,
+}
+
+/// About how many nodes are in sight of each. It keeps memory in proportion to the network.
+const NODES_IN_SIGHT: usize = 256;
+
+impl Scenario {
+    /// The ways from `node` to the nodes in sight, itself first, in order of time.
+    ///
+    /// A node comes again for each slower way that saves fuel. Sight is mutual: it is one flying time for
+    /// the whole network, which takes in all that a tank reaches or else about 256 nodes.
+    #[inline]
+    pub fn nearby(&self, node: NodeId) -> &[Way] {
+        let sights = self.sights();
+        sights.ways[node].get_or_init(|| {
+            let (labels, _) = self.fly_from(node, |label| label.time > sights.radius);
+            self.ways(&labels[..labels.partition_point(|label| label.time <= sights.radius)]).into()
+        })
+    }
+
+    /// The next step of the quickest way to a full tank; `None` if the tank is full.
+    #[inline]
+    pub fn towards_refuelling(&self, from: Position) -> Option<Action> {
+        if from.fuel == self.tank() {
+            return None;
+        }
+        if self.network().is_station(from.node) {
+            return Some(Action::Refuel);
+        }
+        let ways = self.sights().homeward[from.node].get_or_init(|| {
+            let is_station = |node| self.network().is_station(node);
+            let thriftiest = self.tank() - self.network().reserve(from.node);
+            let (labels, _) =
+                self.fly_from(from.node, |label| is_station(label.at.node) && label.at.fuel == thriftiest);
+            self.ways(&labels).into_iter().filter(|way| is_station(way.node)).collect()
+        });
+        ways.iter().find(|way| way.fuel <= from.fuel).map(|way| Action::Fly(way.first))
+    }
+
+    #[inline]
+    fn sights(&self) -> &Sights {
+        self.surroundings.0.get_or_init(|| {
+            let nodes = self.network().nodes();
+            let unknown = vec![OnceLock::new(); nodes.len()];
+            let sample = nodes.step_by(unknown.len().div_ceil(15));
+            let mut radii: Vec<Time> = sample.map(|node| self.radius_of_sight(node)).collect();
+            radii.sort_unstable();
+            Sights { radius: radii[radii.len() / 2], ways: unknown.clone(), homeward: unknown }
+        })
+    }
+
+    fn radius_of_sight(&self, node: NodeId) -> Time {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let (labels, end) =
+            self.fly_from(node, |label| seen.insert(label.at.node) && seen.len() > NODES_IN_SIGHT);
+        labels.last().filter(|_| end.is_break()).map_or(Time::NEVER, |label| label.time)
+    }
+
+    fn fly_from(&self, node: NodeId, mut stop: impl FnMut(&Label) -> bool) -> (Vec<Label>, ControlFlow<()>) {
+        let visit =
+            |label: &Label| if stop(label) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        search(self, [Position { node, fuel: self.tank() }], |action| action != Action::Refuel, visit)
+    }
+
+    fn ways(&self, labels: &[Label]) -> Vec<Way> {
+        let mut ways: Vec<Way> = Vec::with_capacity(labels.len());
+        let mut latest: FxHashMap<NodeId, usize> = FxHashMap::default();
+        for label in labels {
+            let first = match label.last {
+                Some((0, Action::Fly(job))) => job,
+                Some((earlier, _)) => ways[earlier].first,
+                None => JobId::new(0),
+            };
+            let quicker_fuel =
+                latest.insert(label.at.node, ways.len()).map_or(Fuel::UNREACHABLE, |quicker| {
+                    ways[quicker].is_thriftiest = false;
+                    ways[quicker].fuel
+                });
+            let (node, fuel) = (label.at.node, self.tank() - label.at.fuel);
+            ways.push(Way { node, first, time: label.time, fuel, is_thriftiest: true, quicker_fuel });
+        }
+        ways
+    }
+}

@@ -1,0 +1,49 @@
+//! The policy trait, and the built-in policies.
+
+mod greedy;
+
+pub use greedy::Greedy;
+
+use super::{Action, UavId, View};
+
+/// Decides what idle UAVs do. The policy proposes, and the simulator checks and applies.
+///
+/// A policy is made anew for each replication, so whatever it remembers stays within one run.
+pub trait Policy {
+    /// What the idle `uav` does now.
+    fn decide(&mut self, view: &View, uav: UavId) -> Action;
+
+    /// Which UAV to ask next; with `None` the rest go on waiting.
+    ///
+    /// It is called after every instant's events with `last` as `None`, even if no UAV is idle, and again
+    /// after each answer with the UAV that gave it. It may name only a UAV that [`View::can_ask`]. By
+    /// default it names every idle UAV in index order.
+    fn next_uav(&mut self, view: &View, last: Option<UavId>) -> Option<UavId> {
+        view.next_to_ask(last)
+    }
+
+    /// Counts that the report should give as shares, such as how often a search was cut short.
+    fn counters(&self) -> Vec<Counter> {
+        Vec::new()
+    }
+}
+
+/// How often something happened to a policy, out of how many chances.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Counter {
+    /// Its key in JSON, such as `work_limit_reached`.
+    pub key: &'static str,
+    /// Words that follow a percentage, such as `of its plans reached the work limit`.
+    pub phrase: &'static str,
+    /// How often it happened.
+    pub count: u64,
+    /// How often it could have.
+    pub out_of: u64,
+}
+
+impl Counter {
+    /// The count over the chances, or `None` if there were none.
+    pub fn share(&self) -> Option<f64> {
+        (self.out_of > 0).then(|| self.count as f64 / self.out_of as f64)
+    }
+}

@@ -1,0 +1,160 @@
+//! The rules, which stand only here: what one UAV may do, and who is let in.
+//!
+//! The simulator and the planners call these, and the solver compiles its tables from them.
+
+use super::{Cost, Fuel, JobId, NodeId, Scenario, StageId};
+use crate::engine::Time;
+
+/// What a policy tells an idle UAV to do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Action {
+    /// Stay until the next event, at no cost in fuel.
+    Wait,
+    /// Stay until the next event or this time, whichever comes first.
+    WaitUntil(Time),
+    /// Fly a split job empty.
+    Fly(JobId),
+    /// Escort, along their next section, the customer at this stage who entered the system first.
+    Escort(StageId),
+    /// Fill the tank, at an RSS.
+    Refuel,
+}
+
+impl Action {
+    /// Whether the UAV stays idle.
+    #[inline]
+    pub fn is_wait(self) -> bool {
+        matches!(self, Self::Wait | Self::WaitUntil(_))
+    }
+}
+
+/// Where a UAV is, and the fuel that it has there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    /// The node.
+    pub node: NodeId,
+    /// The fuel in the tank.
+    pub fuel: Fuel,
+}
+
+/// What a legal action does to a UAV.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Transition {
+    /// Where it ends.
+    pub end: Position,
+    /// What it takes. Waiting takes nothing.
+    pub cost: Cost,
+}
+
+/// Why an action is not allowed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Illegal {
+    /// The scenario has no such UAV, job or stage.
+    #[error("the scenario has no such UAV, job or stage")]
+    Unknown,
+    /// The job starts at another node.
+    #[error("the job starts at another node")]
+    Elsewhere,
+    /// The UAV would be stranded.
+    #[error("the job and the way on to an RSS take {0} fuel")]
+    ShortOfFuel(Fuel),
+    /// Refuelling needs an RSS.
+    #[error("the node is not an RSS")]
+    NoCharger,
+    /// Refuelling needs room in the tank.
+    #[error("the tank is full")]
+    TankFull,
+    /// There is nobody to escort.
+    #[error("no customer waits at that stage")]
+    NoCustomer,
+    /// Time must move on.
+    #[error("the deadline is not in the future")]
+    PastDeadline,
+    /// A UAV answers once in an instant, and only when idle.
+    #[error("it is busy, or has already answered at this instant")]
+    NotItsTurn,
+}
+
+impl Scenario {
+    /// What `action` does to an idle UAV at `from`, taking for granted that a customer to escort is there.
+    #[inline(always)]
+    pub fn transition(&self, from: Position, action: Action) -> Result<Transition, Illegal> {
+        let (job, cost) = match action {
+            Action::Fly(job) if job.index() < self.network().jobs().len() => {
+                let job = self.network().job(job);
+                (job, job.fly)
+            }
+            Action::Escort(stage) if stage.index() < self.demand().stages().len() => self.leg(stage),
+            Action::Fly(_) | Action::Escort(_) => return Err(Illegal::Unknown),
+            Action::Refuel if !self.network().is_station(from.node) => return Err(Illegal::NoCharger),
+            Action::Refuel if from.fuel == self.tank() => return Err(Illegal::TankFull),
+            Action::Refuel => {
+                return Ok(Transition { end: Position { fuel: self.tank(), ..from }, cost: self.refuel() });
+            }
+            Action::Wait | Action::WaitUntil(_) => {
+                return Ok(Transition {
+                    end: from,
+                    cost: Cost { mean: 0.0, time: Time::ZERO, fuel: Fuel::ZERO },
+                });
+            }
+        };
+        let needed = self.fuel_needed(cost, job.to);
+        if job.from != from.node {
+            Err(Illegal::Elsewhere)
+        } else if from.fuel < needed {
+            Err(Illegal::ShortOfFuel(needed))
+        } else {
+            Ok(Transition { end: Position { node: job.to, fuel: from.fuel - cost.fuel }, cost })
+        }
+    }
+
+    /// The least fuel with which a UAV may start to escort a customer at `stage`.
+    #[inline]
+    pub fn fuel_to_escort(&self, stage: StageId) -> Fuel {
+        let (job, cost) = self.leg(stage);
+        self.fuel_needed(cost, job.to)
+    }
+
+    #[inline]
+    fn fuel_needed(&self, cost: Cost, end: NodeId) -> Fuel {
+        cost.fuel + self.network().reserve(end)
+    }
+
+    /// The legal jobs from `from` that need no customer: refuelling and empty flights.
+    #[inline]
+    pub fn moves(&self, from: Position) -> impl Iterator<Item = (Action, Transition)> {
+        let actions =
+            std::iter::once(Action::Refuel).chain(self.network().jobs_from(from.node).map(Action::Fly));
+        actions.filter_map(move |action| Some((action, self.transition(from, action).ok()?)))
+    }
+
+    /// Whether an arrival is let in, given the customers in the system and those who already wait for the
+    /// first E-job of the arrival's route.
+    #[inline]
+    pub fn admits(&self, in_system: u32, waiting_for_job: u32) -> bool {
+        let limits = self.limits();
+        limits.customers.is_none_or(|most| in_system < most)
+            && limits.queue.is_none_or(|most| waiting_for_job < most)
+    }
+
+    /// An action in words, as in `escort A → H → B`.
+    pub fn describe(&self, action: Action) -> String {
+        match action {
+            Action::Wait => "wait".to_owned(),
+            Action::WaitUntil(time) => format!("wait until {}", self.time_unit().amount(time)),
+            Action::Fly(job) => format!("fly {}", self.network().job_name(job)),
+            Action::Escort(stage) => {
+                format!("escort {}", self.demand().path(stage, self.network()).join(" → "))
+            }
+            Action::Refuel => "refuel".to_owned(),
+        }
+    }
+
+    /// Where a UAV stands at time 0: full, and dealt in turn to the stations in file order.
+    pub fn start(&self, uav: super::UavId) -> Position {
+        let stations = self.network().stations();
+        Position { node: stations[uav.index() % stations.len()], fuel: self.tank() }
+    }
+}

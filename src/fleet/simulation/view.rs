@@ -1,0 +1,239 @@
+//! What a policy may know.
+
+use std::collections::VecDeque;
+
+use super::queues::{Customer, Queues};
+use crate::engine::Time;
+use crate::fleet::{Action, Illegal, JobId, NodeId, Position, RouteId, Scenario, StageId, Transition, UavId};
+
+/// One UAV.
+#[derive(Debug, Clone, Copy)]
+pub struct Uav {
+    /// Where it stands or, if it is busy, where its job ends and with what fuel.
+    pub position: Position,
+    /// Its job, or a wait if it is idle.
+    pub action: Action,
+    /// When its job began, or when it fell idle.
+    pub since: Time,
+    /// The mean time of its job, or 0 if it is idle.
+    pub mean: Time,
+}
+
+impl Uav {
+    /// Whether it has no job.
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.action.is_wait()
+    }
+}
+
+/// Something that happened.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A customer was let in, and waits at the route's start.
+    Arrived(RouteId),
+    /// A customer was turned away.
+    TurnedAway(RouteId),
+    /// A UAV finished this job, or reached the deadline of this wait.
+    Finished(UavId, Action),
+}
+
+/// The state of a simulation, read-only. It holds no sampled completion time and no future arrival.
+#[derive(Debug, Clone)]
+pub struct View<'a> {
+    pub(super) scenario: &'a Scenario,
+    pub(super) now: Time,
+    pub(super) events: Vec<Event>,
+    pub(super) uavs: Vec<Uav>,
+    pub(super) escorted: Vec<Option<Customer>>,
+    pub(super) uavs_by_node: Vec<Vec<UavId>>,
+    /// For each UAV, the last instant at which it answered; [`Time::NEVER`] while it is busy.
+    pub(super) answered: Vec<Time>,
+    pub(super) idle: u32,
+    pub(super) queues: Queues,
+    pub(super) in_system: u32,
+}
+
+impl<'a> View<'a> {
+    pub(super) fn new(scenario: &'a Scenario) -> Self {
+        let mut uavs_by_node = vec![Vec::new(); scenario.network().nodes().len()];
+        let start = |uav| {
+            let position = scenario.start(uav);
+            uavs_by_node[position.node].push(uav);
+            Uav { position, action: Action::Wait, since: Time::ZERO, mean: Time::ZERO }
+        };
+        Self {
+            scenario,
+            now: Time::ZERO,
+            events: Vec::new(),
+            uavs: (0..scenario.uavs()).map(UavId::new).map(start).collect(),
+            escorted: vec![None; scenario.uavs()],
+            uavs_by_node,
+            answered: vec![Self::NOT_ANSWERED; scenario.uavs()],
+            idle: scenario.uavs() as u32,
+            queues: Queues::new(scenario),
+            in_system: 0,
+        }
+    }
+
+    pub(super) const NOT_ANSWERED: Time = Time::from_ticks(-1);
+
+    /// The network, the rules, and all means and rates.
+    #[inline]
+    pub fn scenario(&self) -> &'a Scenario {
+        self.scenario
+    }
+
+    /// The present time.
+    #[inline]
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    /// What happened at this instant, in order. At time 0 that is nothing.
+    #[inline]
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The UAVs, which a [`UavId`] indexes.
+    #[inline]
+    pub fn uavs(&self) -> &[Uav] {
+        &self.uavs
+    }
+
+    /// The UAVs that stand at `node` or whose job ends there, in no set order.
+    #[inline]
+    pub fn uavs_at(&self, node: NodeId) -> &[UavId] {
+        &self.uavs_by_node[node]
+    }
+
+    /// About how long `uav`'s job has yet to run: its mean less the time spent, but at least the mean times
+    /// the coefficient of variation. That is exact for exponential and deterministic times.
+    #[inline]
+    pub fn time_left(&self, uav: UavId) -> Time {
+        let (uav, samplers) = (&self.uavs[uav], &self.scenario.samplers);
+        let sampler = match uav.action {
+            Action::Fly(_) => &samplers.fly,
+            Action::Escort(_) => &samplers.escort,
+            Action::Refuel => &samplers.refuel,
+            Action::Wait | Action::WaitUntil(_) => return Time::ZERO,
+        };
+        sampler.time_left(uav.mean, self.now - uav.since)
+    }
+
+    /// How many UAVs have no job.
+    #[inline]
+    pub fn idle_count(&self) -> u32 {
+        self.idle
+    }
+
+    /// Whether `uav` is idle and has not yet answered at this instant.
+    #[inline]
+    pub fn can_ask(&self, uav: UavId) -> bool {
+        self.answered.get(uav.index()).is_some_and(|&answered| answered < self.now)
+    }
+
+    /// The first UAV that can be asked, in index order, after `after` or else from the start.
+    #[inline]
+    pub fn next_to_ask(&self, after: Option<UavId>) -> Option<UavId> {
+        let first = after.map_or(0, |uav| uav.index() + 1);
+        (first..self.uavs.len()).map(UavId::new).find(|&uav| self.can_ask(uav))
+    }
+
+    /// The customer whom `uav` is escorting.
+    #[inline]
+    pub fn escorted_by(&self, uav: UavId) -> Option<&Customer> {
+        self.escorted[uav].as_ref()
+    }
+
+    /// The customers who wait at `stage`, in the order in which they will be taken.
+    #[inline]
+    pub fn queue(&self, stage: StageId) -> &VecDeque<Customer> {
+        &self.queues.by_stage[stage]
+    }
+
+    /// The stages at `node` that have a customer, in no set order.
+    #[inline]
+    pub fn stages_waiting_at(&self, node: NodeId) -> &[StageId] {
+        &self.queues.stages_at[node]
+    }
+
+    /// The nodes at which a customer waits, in no set order.
+    #[inline]
+    pub fn nodes_with_customers(&self) -> &[NodeId] {
+        &self.queues.nodes
+    }
+
+    /// Every stage that has a customer, in no set order.
+    #[inline]
+    pub fn stages_waiting(&self) -> impl Iterator<Item = StageId> {
+        self.queues.nodes.iter().flat_map(|&node| self.stages_waiting_at(node)).copied()
+    }
+
+    /// How many customers wait at `node`.
+    #[inline]
+    pub fn waiting_at(&self, node: NodeId) -> u32 {
+        self.queues.by_node[node]
+    }
+
+    /// How many customers wait for the E-job `job`, whatever their routes.
+    #[inline]
+    pub fn waiting_for(&self, job: JobId) -> u32 {
+        self.queues.by_job[job]
+    }
+
+    /// How many customers wait in all.
+    #[inline]
+    pub fn waiting(&self) -> u32 {
+        self.queues.total
+    }
+
+    /// How many customers wait or are being escorted.
+    #[inline]
+    pub fn in_system(&self) -> u32 {
+        self.in_system
+    }
+
+    /// Whether a customer who arrived now on `route` would be let in.
+    #[inline]
+    pub fn admits(&self, route: RouteId) -> bool {
+        let demand = self.scenario.demand();
+        self.scenario
+            .admits(self.in_system, self.waiting_for(demand.stages()[demand.routes()[route].stage].job))
+    }
+
+    /// Whether no event can change anything until a UAV starts: all are idle, and nobody can be let in
+    /// beside those who wait. A policy that goes on waiting then is reported as stalled.
+    #[inline]
+    pub fn is_at_standstill(&self) -> bool {
+        let routes = self.scenario.demand().routes();
+        let can_arrive = |route: usize| routes[route].rate > 0.0 && self.admits(RouteId::new(route));
+        self.idle as usize == self.uavs.len() && self.waiting() > 0 && !(0..routes.len()).any(can_arrive)
+    }
+
+    /// What `action` would do to `uav`, or why it is not allowed now.
+    #[inline(always)]
+    pub fn check(&self, uav: UavId, action: Action) -> Result<Transition, Illegal> {
+        if !self.can_ask(uav) {
+            return Err(if uav.index() < self.uavs.len() { Illegal::NotItsTurn } else { Illegal::Unknown });
+        }
+        let transition = self.scenario.transition(self.uavs[uav].position, action)?;
+        match action {
+            Action::Escort(stage) if self.queue(stage).is_empty() => Err(Illegal::NoCustomer),
+            Action::WaitUntil(deadline) if deadline <= self.now => Err(Illegal::PastDeadline),
+            _ => Ok(transition),
+        }
+    }
+
+    /// The legal jobs of an idle UAV: escorts, then refuelling, then flights. It may always wait instead.
+    #[inline]
+    pub fn legal_jobs(&self, uav: UavId) -> impl Iterator<Item = (Action, Transition)> {
+        let from = self.uavs[uav].position;
+        let escorts = self.stages_waiting_at(from.node).iter().map(|&stage| Action::Escort(stage));
+        let escorts =
+            escorts.filter_map(move |action| Some((action, self.scenario.transition(from, action).ok()?)));
+        escorts.chain(self.scenario.moves(from))
+    }
+}

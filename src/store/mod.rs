@@ -1,0 +1,16 @@
+#![allow(dead_code, unused_imports)]
+//! Users' files: reading JSON with exact error places, tensors, and writes that are all or nothing.
+
+mod document;
+mod number;
+mod output;
+mod overrides;
+mod suggest;
+mod tensors;
+
+pub use document::Document;
+pub(crate) use number::{grouped, optional_whole, whole};
+pub use output::PendingFile;
+pub use overrides::Override;
+pub(crate) use suggest::unknown;
+pub(crate) use tensors::{Element, Tensor, TensorFile, write_tensors};
