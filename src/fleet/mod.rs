@@ -2,6 +2,7 @@
 
 mod demand;
 mod evaluation;
+mod exact;
 mod fuel;
 mod ids;
 mod network;
@@ -13,6 +14,7 @@ mod simulation;
 
 pub use demand::{Demand, Route, Stage};
 pub use evaluation::*;
+pub use exact::{FleetMdp, MdpOutline, MdpSize, Solution, ValueTable};
 pub use fuel::Fuel;
 pub use ids::{JobId, NodeId, RouteId, StageId, UavId};
 pub use network::{Cost, Job, Network, Node, NodeKind};

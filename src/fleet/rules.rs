@@ -130,6 +130,15 @@ impl Scenario {
         actions.filter_map(move |action| Some((action, self.transition(from, action).ok()?)))
     }
 
+    /// The legal jobs from `from` if customers wait at `stages`: escorts, then [`moves`](Self::moves).
+    #[inline]
+    pub fn jobs(&self, from: Position, stages: &[StageId]) -> impl Iterator<Item = (Action, Transition)> {
+        let escorts = stages.iter().map(|&stage| Action::Escort(stage));
+        escorts
+            .filter_map(move |action| Some((action, self.transition(from, action).ok()?)))
+            .chain(self.moves(from))
+    }
+
     /// Whether an arrival is let in, given the customers in the system and those who already wait for the
     /// first E-job of the arrival's route.
     #[inline]

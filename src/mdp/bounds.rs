@@ -15,6 +15,17 @@ impl Bounds {
     /// The bounds of no numbers at all, from which [`join`](Self::join) starts.
     pub(crate) const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY };
 
+    /// Bounds with no width.
+    #[inline(always)]
+    pub fn exactly(value: f64) -> Self {
+        Self { low: value, high: value }
+    }
+
+    /// The largest size of a number within.
+    pub fn size(&self) -> f64 {
+        self.high.max(-self.low)
+    }
+
     /// Halfway between the two.
     pub fn middle(&self) -> f64 {
         self.low.midpoint(self.high)
@@ -36,6 +47,7 @@ impl Bounds {
     }
 
     /// The least bounds that hold both.
+    #[inline(always)]
     pub(crate) fn join(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }

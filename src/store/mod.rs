@@ -1,4 +1,3 @@
-#![allow(dead_code, unused_imports)]
 //! Users' files: reading JSON with exact error places, tensors, and writes that are all or nothing.
 
 mod document;

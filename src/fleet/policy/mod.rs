@@ -1,8 +1,10 @@
 //! The policy trait, and the built-in policies.
 
 mod greedy;
+mod optimal;
 
 pub use greedy::Greedy;
+pub use optimal::TablePolicy;
 
 use super::{Action, UavId, View};
 

@@ -231,9 +231,6 @@ impl<'a> View<'a> {
     #[inline]
     pub fn legal_jobs(&self, uav: UavId) -> impl Iterator<Item = (Action, Transition)> {
         let from = self.uavs[uav].position;
-        let escorts = self.stages_waiting_at(from.node).iter().map(|&stage| Action::Escort(stage));
-        let escorts =
-            escorts.filter_map(move |action| Some((action, self.scenario.transition(from, action).ok()?)));
-        escorts.chain(self.scenario.moves(from))
+        self.scenario.jobs(from, self.stages_waiting_at(from.node))
     }
 }

@@ -1,0 +1,362 @@
+//! The Bellman equation on one block.
+//!
+//! A state's value is the better of starting one more UAV and of letting time run. No transition is stored:
+//! each UAV's state names the blocks to read, and most of the work is a multiply-add or a maximum over
+//! slices. Everything here is inlined into a caller that is compiled for each vector instruction set.
+
+use std::ops::Range;
+
+use num_traits::{AsPrimitive, Float};
+
+use super::FleetMdp;
+use super::queue_tables::QueueTables;
+use super::uav_states::UavState;
+use crate::mdp::{Bounds, Change};
+use crate::store::Element;
+
+/// A precision in which values are stored or summed.
+pub(super) trait Real: Float + Element + AsPrimitive<f64> + AsPrimitive<Self> + Send + Sync {
+    fn of(value: f64) -> Self;
+}
+
+impl Real for f32 {
+    #[inline(always)]
+    fn of(value: f64) -> Self {
+        value as Self
+    }
+}
+
+impl Real for f64 {
+    #[inline(always)]
+    fn of(value: f64) -> Self {
+        value
+    }
+}
+
+/// The table, shared by the threads of one wave.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a, T> {
+    start: *mut T,
+    length: usize,
+    borrow: std::marker::PhantomData<&'a mut [T]>,
+}
+
+// SAFETY: access goes through `read` and `write`, whose callers keep threads apart.
+unsafe impl<T: Send + Sync> Sync for Shared<'_, T> {}
+
+impl<'a, T> Shared<'a, T> {
+    pub fn new(values: &'a mut [T]) -> Self {
+        Self { start: values.as_mut_ptr(), length: values.len(), borrow: std::marker::PhantomData }
+    }
+
+    /// # Safety
+    /// Nobody may write the range while the slice is in use.
+    #[inline(always)]
+    unsafe fn read(&self, start: usize, length: usize) -> &'a [T] {
+        assert!(start + length <= self.length);
+        // SAFETY: the range is within the table, and the caller vouches for the rest.
+        unsafe { std::slice::from_raw_parts(self.start.add(start), length) }
+    }
+
+    /// # Safety
+    /// Nobody else may use the range while the slice is in use.
+    #[inline(always)]
+    unsafe fn write(&self, start: usize, length: usize) -> &'a mut [T] {
+        assert!(start + length <= self.length);
+        // SAFETY: the range is within the table, and the caller vouches for the rest.
+        unsafe { std::slice::from_raw_parts_mut(self.start.add(start), length) }
+    }
+}
+
+/// The queue tables' numbers in the precision of the sums.
+pub(super) struct Weights<A> {
+    costs: Vec<A>,
+    arrivals: Vec<(u32, A)>,
+    arrival_rates: Vec<A>,
+}
+
+impl<A: Real> Weights<A> {
+    pub fn new(tables: &QueueTables, waiting_cost: f64) -> Self {
+        Self {
+            costs: tables.waiting.iter().map(|&waiting| A::of(waiting_cost * f64::from(waiting))).collect(),
+            arrivals: tables.arrivals.iter().map(|&(entry, rate)| (entry, A::of(rate))).collect(),
+            arrival_rates: tables.arrival_rates.iter().map(|&rate| A::of(rate)).collect(),
+        }
+    }
+}
+
+/// One thread's working space for values stored as `T` and summed as `A`.
+pub(super) struct Worker<'a, T, A> {
+    mdp: &'a FleetMdp,
+    weights: &'a Weights<A>,
+    table: &'a Shared<'a, T>,
+    /// For each entry, Σ rate × (reward + next value) over the UAVs' completions, less the waiting cost.
+    flows: Vec<A>,
+    /// For each entry, the best value that starting a UAV leads to.
+    best_starts: Vec<T>,
+    before: Vec<T>,
+    completions: Vec<(A, usize)>,
+    moves: Vec<usize>,
+    handoffs: Vec<(A, usize, &'a [u32])>,
+    escorts: Vec<(usize, &'a [u32])>,
+}
+
+/// A block's place, its entries with room for an arrival, and the rate at which its UAVs finish.
+struct Block {
+    start: usize,
+    length: usize,
+    with_room: usize,
+    busy_rate: f64,
+}
+
+impl<'a, T: Real + AsPrimitive<A>, A: Real> Worker<'a, T, A> {
+    pub fn new(mdp: &'a FleetMdp, weights: &'a Weights<A>, table: &'a Shared<'a, T>) -> Self {
+        let length = weights.costs.len();
+        let (flows, best_starts) = (vec![A::zero(); length], vec![T::zero(); length]);
+        Self {
+            mdp,
+            weights,
+            table,
+            flows,
+            best_starts,
+            before: vec![],
+            completions: vec![],
+            moves: vec![],
+            handoffs: vec![],
+            escorts: vec![],
+        }
+    }
+
+    /// Fills `flows` and `best_starts`. `damping` adds a transition to the same state, at that share of the
+    /// UAVs' rate, which changes no solution but breaks cycles.
+    ///
+    /// # Safety
+    /// Nobody may write the block of `fleet`, or that of a fleet which differs from it in one UAV's level.
+    #[inline(always)]
+    unsafe fn gather(&mut self, fleet: &[u32], room: usize, gain: f64, damping: f64) -> Block {
+        let (layout, joined) = (&self.mdp.layout, &self.mdp.queues.joined);
+        let (start, length) = (layout.block(fleet), layout.block_length(room));
+        let with_room = if room == 0 { 0 } else { layout.block_length(room - 1) };
+        let (mut busy_rate, mut income) = (0.0, -gain);
+        self.completions.clear();
+        self.moves.clear();
+        self.handoffs.clear();
+        self.escorts.clear();
+        let mut uav = 0;
+        while uav < fleet.len() {
+            let alike = fleet[uav..].iter().take_while(|&&state| state == fleet[uav]).count();
+            match &self.mdp.uav.states[fleet[uav] as usize] {
+                UavState::Idle { moves, escorts } => {
+                    for &state in moves {
+                        self.moves.push(layout.block_with(fleet, uav, state));
+                    }
+                    for &(stage, state) in escorts.iter().filter(|_| room > 0) {
+                        self.escorts
+                            .push((layout.block_with(fleet, uav, state), &joined[stage][..with_room]));
+                    }
+                }
+                &UavState::Moving { rate, then } => {
+                    busy_rate += rate * alike as f64;
+                    self.completions.push((A::of(rate * alike as f64), layout.block_with(fleet, uav, then)));
+                }
+                &UavState::Escorting { rate, then, reward, leaves } => {
+                    let (rate, next) = (rate * alike as f64, layout.block_with(fleet, uav, then));
+                    busy_rate += rate;
+                    income += rate * reward;
+                    match leaves {
+                        Some(stage) => self.handoffs.push((A::of(rate), next, &joined[stage][..length])),
+                        None => self.completions.push((A::of(rate), next)),
+                    }
+                }
+            }
+            uav += alike;
+        }
+        if damping > 0.0 {
+            self.completions.push((A::of(damping * busy_rate), start));
+            busy_rate += damping * busy_rate;
+        }
+
+        // SAFETY: here and below, only the blocks that the caller vouches for are read.
+        unsafe {
+            match length {
+                32.. => self.gather_slices::<32>(length, A::of(income)),
+                8.. => self.gather_slices::<8>(length, A::of(income)),
+                _ => self.gather_slices::<1>(length, A::of(income)),
+            }
+            for &(rate, next, joined) in &self.handoffs {
+                let next = self.table.read(next, layout.block_length(room + 1));
+                for (flow, &entry) in self.flows.iter_mut().zip(joined) {
+                    *flow = *flow + rate * next[entry as usize].as_();
+                }
+            }
+            for &(next, joined) in &self.escorts {
+                for (&value, &entry) in self.table.read(next, with_room).iter().zip(joined) {
+                    let best = &mut self.best_starts[entry as usize];
+                    *best = larger(*best, value);
+                }
+            }
+        }
+        Block { start, length, with_room, busy_rate }
+    }
+
+    /// The transitions that leave the queues as they are, `N` entries at a time. The last `N` may overlap
+    /// those before, which is quicker than a scalar tail.
+    ///
+    /// # Safety
+    /// As for [`gather`](Self::gather).
+    #[inline(always)]
+    unsafe fn gather_slices<const N: usize>(&mut self, length: usize, income: A) {
+        for first in chunks::<N>(0..length) {
+            let mut flows = lanes::<A, N>(&self.weights.costs[first..]).map(|cost| income - cost);
+            for &(rate, next) in &self.completions {
+                // SAFETY: the caller vouches for the block.
+                let next = lanes::<T, N>(unsafe { self.table.read(next + first, N) });
+                for lane in 0..N {
+                    flows[lane] = flows[lane] + rate * next[lane].as_();
+                }
+            }
+            self.flows[first..first + N].copy_from_slice(&flows);
+            let mut best = [T::neg_infinity(); N];
+            for &next in &self.moves {
+                // SAFETY: the caller vouches for the block.
+                let next = lanes::<T, N>(unsafe { self.table.read(next + first, N) });
+                for lane in 0..N {
+                    best[lane] = larger(best[lane], next[lane]);
+                }
+            }
+            self.best_starts[first..first + N].copy_from_slice(&best);
+        }
+    }
+
+    /// `flows[entry]` with the arrivals added, and the rate of those arrivals.
+    #[inline(always)]
+    fn with_arrivals(&self, entry: usize, values: &[T]) -> (A, A) {
+        let sources = self.mdp.queues.sources;
+        let mut flow = self.flows[entry];
+        for &(next, rate) in &self.weights.arrivals[entry * sources..][..sources] {
+            flow = flow + rate * values[next as usize].as_();
+        }
+        (flow, self.weights.arrival_rates[entry])
+    }
+}
+
+impl<T: Real> Worker<'_, T, T> {
+    /// Updates the block in place, fullest queues first.
+    ///
+    /// # Safety
+    /// Other threads may touch the table only to update other fleets of the same wave.
+    #[inline(always)]
+    pub unsafe fn update(&mut self, fleet: &[u32], room: usize, gain: f64, damping: f64) -> Change {
+        // SAFETY: the blocks that are read belong to other waves, and the one that is written to this call.
+        let (block, values) = unsafe {
+            let block = self.gather(fleet, room, gain, damping);
+            let values = self.table.write(block.start, block.length);
+            (block, values)
+        };
+        let busy_rate = T::of(block.busy_rate);
+        self.before.clear();
+        if fleet.iter().any(|&state| self.mdp.uav.is_read_early[state as usize]) {
+            self.before.extend_from_slice(values);
+        }
+        let full = block.with_room..block.length;
+        if block.busy_rate == 0.0 {
+            // With nothing to wait for, a UAV must start.
+            values[full.clone()].copy_from_slice(&self.best_starts[full]);
+        } else if full.len() >= 8 {
+            self.update_full::<8>(full, busy_rate.recip(), values);
+        } else {
+            self.update_full::<1>(full, busy_rate.recip(), values);
+        }
+        for entry in (0..block.with_room).rev() {
+            let (flow, arrival_rate) = self.with_arrivals(entry, values);
+            let rate = busy_rate + arrival_rate;
+            let waiting = if rate > T::zero() { flow * rate.recip() } else { T::neg_infinity() };
+            values[entry] = larger(waiting, self.best_starts[entry]);
+        }
+        let changes =
+            self.before.iter().zip(&*values).map(|(before, after)| Change::of(before.as_(), after.as_()));
+        changes.fold(Change::NONE, Change::join)
+    }
+
+    #[inline(always)]
+    fn update_full<const N: usize>(&self, entries: Range<usize>, mean_time: T, values: &mut [T]) {
+        for first in chunks::<N>(entries) {
+            let (flows, best) =
+                (lanes::<T, N>(&self.flows[first..]), lanes::<T, N>(&self.best_starts[first..]));
+            let updated: [T; N] = std::array::from_fn(|lane| larger(flows[lane] * mean_time, best[lane]));
+            values[first..first + N].copy_from_slice(&updated);
+        }
+    }
+}
+
+impl<T: Real> Worker<'_, T, f64> {
+    /// Bounds the gain by the rate at which reward plus value drifts while time runs.
+    ///
+    /// After an update no start leads to a higher value, so no policy can earn more than the highest drift.
+    /// The table's policy starts a UAV wherever that loses no value, so it earns at least the lowest drift
+    /// among the states where it does not.
+    ///
+    /// # Safety
+    /// Nobody may write the table.
+    #[inline(always)]
+    pub unsafe fn drift(&mut self, fleet: &[u32], room: usize) -> Drift {
+        // SAFETY: the caller vouches that there are only readers.
+        let (block, values) = unsafe {
+            let block = self.gather(fleet, room, 0.0, 0.0);
+            let values = self.table.read(block.start, block.length);
+            (block, values)
+        };
+        let mut found = Drift::NONE;
+        for (entry, (&value, &best_start)) in values.iter().zip(&self.best_starts).enumerate() {
+            let (flow, arrival_rate) = if entry < block.with_room {
+                self.with_arrivals(entry, values)
+            } else {
+                (self.flows[entry], 0.0)
+            };
+            let size: f64 = value.as_();
+            let drift = flow - (block.busy_rate + arrival_rate) * size;
+            let if_waiting = if value > best_start { drift } else { f64::INFINITY };
+            found.bounds = Bounds {
+                low: -larger(-found.bounds.low, -if_waiting),
+                high: larger(found.bounds.high, drift),
+            };
+            found.largest_value = larger(found.largest_value, size.abs());
+        }
+        found
+    }
+}
+
+/// The range of the drift, and the largest size of a value that went into it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Drift {
+    pub bounds: Bounds,
+    pub largest_value: f64,
+}
+
+impl Drift {
+    pub const NONE: Self = Self { bounds: Bounds::EMPTY, largest_value: 0.0 };
+
+    pub fn join(self, other: Self) -> Self {
+        Self {
+            bounds: self.bounds.join(other.bounds),
+            largest_value: self.largest_value.max(other.largest_value),
+        }
+    }
+}
+
+/// The starts of runs of `N` that cover `range`, which must be at least that long.
+#[inline(always)]
+fn chunks<const N: usize>(range: Range<usize>) -> impl Iterator<Item = usize> {
+    (0..range.len().div_ceil(N)).map(move |chunk| (range.start + chunk * N).min(range.end - N))
+}
+
+#[inline(always)]
+fn lanes<T: Copy, const N: usize>(values: &[T]) -> [T; N] {
+    *values.first_chunk().expect("a run lies within its block")
+}
+
+/// Unlike `max`, this is one instruction, as it need not look out for NaN.
+#[inline(always)]
+fn larger<T: PartialOrd>(a: T, b: T) -> T {
+    if a > b { a } else { b }
+}
