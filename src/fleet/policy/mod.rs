@@ -1,8 +1,10 @@
 //! The policy trait, and the built-in policies.
 
 mod greedy;
+mod rolling_horizon;
 
 pub use greedy::Greedy;
+pub use rolling_horizon::{RollingHorizon, RollingHorizonSettings};
 
 use super::{Action, UavId, View};
 

@@ -1,0 +1,167 @@
+//! The policy of one replication: it reads the state, has a plan made, and hands out the first jobs.
+
+use super::errands::Errands;
+use super::model::Model;
+use super::planner::{Archive, Decision, Planner};
+use super::problem::{Flyer, Problem};
+use crate::engine::Time;
+use crate::fleet::{Action, Counter, Event, Policy, StageId, UavId, View};
+
+#[derive(Debug)]
+pub(super) struct Dispatcher<'a> {
+    model: &'a Model,
+    planner: Planner<'a>,
+    errands: Errands,
+    problem: Problem,
+    /// The UAVs of the problem, in its order.
+    fleet: Vec<UavId>,
+    /// Waiting customers: their place in the queue, and their stage.
+    candidates: Vec<(usize, StageId)>,
+    decision: Decision,
+    /// The jobs of this instant that have not yet been handed out.
+    jobs: Vec<(UavId, Action)>,
+    planned_at: Option<Time>,
+    plans: u64,
+    unproven_plans: u64,
+}
+
+impl Policy for Dispatcher<'_> {
+    fn decide(&mut self, view: &View, uav: UavId) -> Action {
+        self.refresh(view);
+        let Some(index) = self.jobs.iter().position(|&(id, _)| id == uav) else { return Action::Wait };
+        let (_, action) = self.jobs.swap_remove(index);
+        if let Action::Escort(stage) = action {
+            self.errands.note_escort(stage, view.now());
+        }
+        action
+    }
+
+    fn next_uav(&mut self, view: &View, _last: Option<UavId>) -> Option<UavId> {
+        self.refresh(view);
+        self.jobs.iter().map(|&(uav, _)| uav).find(|&uav| view.can_ask(uav))
+    }
+
+    fn counters(&self) -> Vec<Counter> {
+        vec![Counter {
+            key: "work_limit_reached",
+            phrase: "of its plans reached the work limit",
+            count: self.unproven_plans,
+            out_of: self.plans,
+        }]
+    }
+}
+
+impl<'a> Dispatcher<'a> {
+    pub fn new(model: &'a Model, archive: Option<&'a Archive>) -> Self {
+        Self {
+            model,
+            planner: Planner::new(model, archive),
+            errands: Errands::new(model),
+            problem: Problem::default(),
+            fleet: Vec::new(),
+            candidates: Vec::new(),
+            decision: Decision::default(),
+            jobs: Vec::new(),
+            planned_at: None,
+            plans: 0,
+            unproven_plans: 0,
+        }
+    }
+
+    /// Plans once in an instant, unless no UAV could act or nothing has changed.
+    fn refresh(&mut self, view: &View) {
+        let before = self.planned_at.replace(view.now());
+        if before == Some(view.now()) {
+            return;
+        }
+        self.jobs.clear();
+        let is_news = |event: &Event| !matches!(event, Event::TurnedAway(_));
+        if view.idle_count() > 0 && (before.is_none() || view.events().iter().any(is_news)) {
+            self.replan(view);
+        }
+    }
+
+    fn replan(&mut self, view: &View) {
+        self.errands.review(view);
+        self.read_fleet(view);
+        if self.problem.flyers.iter().any(|flyer| flyer.ready == Time::ZERO) {
+            let has_everyone = self.read_customers(view);
+            self.planner.decide(&self.problem, &mut self.decision);
+            self.plans += 1;
+            self.unproven_plans += u64::from(!(has_everyone && self.decision.is_optimal));
+            self.fetch_unreached(view);
+            for (&uav, order) in self.fleet.iter().zip(&self.decision.orders) {
+                if !order.action.is_wait() && !self.errands.employs(uav) {
+                    self.jobs.push((uav, order.action));
+                }
+            }
+        }
+        self.errands.advance(view, &mut self.jobs);
+        if self.jobs.is_empty() && view.is_at_standstill() {
+            view.stages_waiting().find_map(|stage| self.errands.send(view, stage, &self.fleet, false));
+            self.errands.advance(view, &mut self.jobs);
+        }
+    }
+
+    fn read_fleet(&mut self, view: &View) {
+        self.fleet.clear();
+        self.fleet.extend((0..view.uavs().len()).map(UavId::new).filter(|&uav| !self.errands.employs(uav)));
+        let flyer = |&uav: &UavId| Flyer { ready: ready(view, uav), at: view.uavs()[uav].position };
+        self.problem.flyers.clear();
+        self.problem.flyers.extend(self.fleet.iter().map(flyer));
+    }
+
+    /// Says whether there was room for everyone who is not being fetched by an errand.
+    fn read_customers(&mut self, view: &View) -> bool {
+        let (model, stages) = (self.model, view.scenario().demand().stages());
+        let room = model.settings.customers_per_uav as usize * view.uavs().len();
+        let mut unclaimed = 0;
+        self.candidates.clear();
+        for stage in view.stages_waiting() {
+            let places = self.errands.claims(stage)..view.queue(stage).len();
+            unclaimed += places.len();
+            self.candidates.extend(places.take(room).map(|place| (place, stage)));
+        }
+        if self.candidates.len() > room {
+            self.candidates.select_nth_unstable_by_key(room, |&(place, stage)| {
+                let is_remote = view.uavs_at(stages[stage].node).len() <= place;
+                (self.errands.is_cut_off(stage), is_remote, place, view.queue(stage)[place].number)
+            });
+            self.candidates.truncate(room);
+        }
+        let walkers = &mut self.problem.walkers;
+        walkers.clear();
+        walkers.extend(self.candidates.iter().map(|&(_, stage)| model.walker(stage, Time::ZERO)));
+        walkers.sort_unstable_by_key(|walker| walker.stage);
+        for (index, uav) in view.uavs().iter().enumerate() {
+            if let Action::Escort(stage) = uav.action
+                && let Some(next) = stages[stage].next
+            {
+                walkers.push(model.walker(next, ready(view, UavId::new(index))));
+            }
+        }
+        unclaimed <= room
+    }
+
+    /// Sends idle UAVs that have no leg to the customers whom the plan could not reach.
+    fn fetch_unreached(&mut self, view: &View) {
+        if self.decision.unreached.is_empty() {
+            return;
+        }
+        let orders = self.fleet.iter().zip(&self.decision.orders);
+        let spare = orders.filter(|&(&uav, order)| !order.has_leg && view.uavs()[uav].is_idle());
+        let mut spare: Vec<UavId> = spare.map(|(&uav, _)| uav).collect();
+        for &stage in &self.decision.unreached {
+            if !spare.is_empty() && !self.errands.is_cut_off(stage) {
+                let sent = self.errands.send(view, stage, &spare, false);
+                spare.retain(|&uav| Some(uav) != sent);
+            }
+        }
+    }
+}
+
+/// How long until `uav` is free: zero only if it is idle.
+#[inline]
+fn ready(view: &View, uav: UavId) -> Time {
+    if view.uavs()[uav].is_idle() { Time::ZERO } else { view.time_left(uav).max(Time::TICK) }
+}

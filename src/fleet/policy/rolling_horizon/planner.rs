@@ -1,0 +1,131 @@
+//! From a problem to the first action of each idle UAV.
+
+use std::hash::BuildHasher;
+use std::sync::{Mutex, MutexGuard};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::construction::Construction;
+use super::model::{Model, Plan};
+use super::parking::Parking;
+use super::problem::Problem;
+use super::search::Search;
+use crate::engine::Time;
+use crate::fleet::{Action, StageId};
+
+/// Only the problems of small fleets with exponential times come up again.
+const MOST_UAVS_RECALLED: usize = 4;
+const SHARDS: usize = 64;
+const MOST_IN_SHARD: usize = 3500;
+
+/// What one UAV is to do now.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Order {
+    /// It means nothing for a busy UAV.
+    pub action: Action,
+    pub has_leg: bool,
+}
+
+/// The start of a plan.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Decision {
+    /// One for each UAV of the problem.
+    pub orders: Vec<Order>,
+    /// Where customers wait now whom no path leads to.
+    pub unreached: Vec<StageId>,
+    pub is_optimal: bool,
+}
+
+type Shard = FxHashMap<Problem, Decision>;
+
+/// Decisions already made. Each depends on its problem alone, so it does not matter who made it, or when.
+#[derive(Debug)]
+pub(super) struct Archive(Vec<Mutex<Shard>>);
+
+impl Archive {
+    pub fn new(model: &Model) -> Option<Self> {
+        let recurs = model.scenario.uavs() <= MOST_UAVS_RECALLED && model.scenario.is_exponential();
+        recurs.then(|| Self((0..SHARDS).map(|_| Mutex::default()).collect()))
+    }
+
+    fn shard(&self, problem: &Problem) -> MutexGuard<'_, Shard> {
+        // The map itself uses the lowest and the highest bits of the hash.
+        let index = (FxBuildHasher.hash_one(problem) >> 32) as usize % SHARDS;
+        self.0[index].lock().expect("no panic holds the lock")
+    }
+}
+
+/// Solves one problem after another.
+#[derive(Debug)]
+pub(super) struct Planner<'a> {
+    model: &'a Model,
+    archive: Option<&'a Archive>,
+    construction: Construction<'a>,
+    search: Search<'a>,
+    parking: Parking<'a>,
+    plan: Plan<'a>,
+    is_reached: Vec<bool>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(model: &'a Model, archive: Option<&'a Archive>) -> Self {
+        Self {
+            model,
+            archive,
+            construction: Construction::new(model),
+            search: Search::new(model),
+            parking: Parking::new(model),
+            plan: Plan::default(),
+            is_reached: Vec::new(),
+        }
+    }
+
+    /// Overwrites `decision`.
+    pub fn decide(&mut self, problem: &Problem, decision: &mut Decision) {
+        let Some(archive) = self.archive else { return self.solve(problem, decision) };
+        if let Some(known) = archive.shard(problem).get(problem) {
+            decision.orders.clone_from(&known.orders);
+            decision.unreached.clone_from(&known.unreached);
+            decision.is_optimal = known.is_optimal;
+            return;
+        }
+        self.solve(problem, decision);
+        let mut shard = archive.shard(problem);
+        if shard.len() >= MOST_IN_SHARD {
+            shard.clear();
+        }
+        shard.insert(problem.clone(), decision.clone());
+    }
+
+    fn solve(&mut self, problem: &Problem, decision: &mut Decision) {
+        self.construction.build(problem, &mut self.plan);
+        decision.is_optimal = self.search.improve(problem, &mut self.plan);
+
+        decision.orders.clear();
+        decision.orders.resize(problem.flyers.len(), Order { action: Action::Wait, has_leg: false });
+        self.is_reached.clear();
+        self.is_reached.resize(problem.walkers.len(), false);
+        for step in &self.plan.steps {
+            let (flyer, order) = (problem.flyers[step.flyer], &mut decision.orders[step.flyer]);
+            if !std::mem::replace(&mut order.has_leg, true) && flyer.ready == Time::ZERO {
+                let on_the_spot = match step.start {
+                    Time::ZERO => Action::Escort(problem.walkers[step.walker].stage),
+                    _ => Action::Wait,
+                };
+                let goal = self.model.leg(step.stage).node;
+                order.action =
+                    step.path.first_job(&self.model.scenario, flyer.at, goal).unwrap_or(on_the_spot);
+            }
+            self.is_reached[step.walker] = true;
+        }
+        for (flyer, order) in problem.flyers.iter().zip(&mut decision.orders) {
+            if !order.has_leg && flyer.ready == Time::ZERO {
+                order.action = self.parking.action(flyer.at);
+            }
+        }
+        let walkers = problem.walkers.iter().zip(&self.is_reached);
+        let unreached = walkers.filter(|&(walker, &is_reached)| !is_reached && walker.ready == Time::ZERO);
+        decision.unreached.clear();
+        decision.unreached.extend(unreached.map(|(walker, _)| walker.stage));
+    }
+}
