@@ -1,10 +1,12 @@
-//! A good plan, quickly: again and again, the step with the least start time plus effort.
+//! A good plan, quickly: again and again, the step that ranks best.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::model::{Model, Plan, Step, ticks};
+use super::model::{Model, Plan, Step};
 use super::problem::Problem;
+use super::ranking::Ranking;
+use crate::engine::Time;
 use crate::fleet::NodeId;
 
 const NOBODY: u32 = u32::MAX;
@@ -13,60 +15,57 @@ const NOBODY: u32 = u32::MAX;
 #[derive(Debug)]
 pub(super) struct Construction<'a> {
     model: &'a Model,
+    ranking: Ranking,
     state: Problem,
     /// A linked list for each node, of the UAVs whose schedules end there.
     first_at: Vec<u32>,
     next_at: Vec<u32>,
-    /// Each customer's best step when last looked for, and how many steps the plan had then.
-    offers: Vec<Option<(Step<'a>, usize)>>,
+    /// Each customer's best step when last looked for, and how many legs its UAV had then.
+    offers: Vec<Option<(Step<'a>, u32)>>,
+    legs_of: Vec<u32>,
+    /// The customers who have an offer, by its rank.
     agenda: BinaryHeap<Reverse<(i64, u32)>>,
-}
-
-#[inline]
-fn rank(step: &Step) -> f64 {
-    ticks(step.start) + step.effort
 }
 
 impl<'a> Construction<'a> {
     pub fn new(model: &'a Model) -> Self {
         Self {
             model,
+            ranking: Ranking::new(model),
             state: Problem::default(),
             first_at: vec![NOBODY; model.scenario.network().nodes().len()],
             next_at: vec![NOBODY; model.scenario.uavs()],
             offers: Vec::new(),
+            legs_of: Vec::new(),
             agenda: BinaryHeap::new(),
         }
     }
 
-    /// Overwrites `plan`.
-    pub fn build(&mut self, problem: &Problem, plan: &mut Plan<'a>) {
-        problem.copy_into(&mut self.state);
+    /// Overwrites `plan`. Unless it is wanted `in_full`, it ends once every idle UAV has a leg.
+    pub fn build(&mut self, problem: &Problem, in_full: bool, plan: &mut Plan<'a>) {
+        self.begin(problem);
         plan.steps.clear();
         plan.cost = 0.0;
-        for flyer in (0..problem.flyers.len()).rev() {
-            self.link(flyer);
-        }
-        self.offers.resize(problem.walkers.len(), None);
-        for walker in 0..problem.walkers.len() {
-            self.offer(walker, self.best_step(walker), 0);
-        }
-        while let Some(Reverse((promised, walker))) = self.agenda.pop() {
-            let (walker, taken) = (walker as usize, plan.steps.len());
-            let best = match self.offers[walker] {
-                Some((step, then)) if then == taken => Some(step),
-                _ => self.best_step(walker),
-            };
-            let Some(step) = best.filter(|step| rank(step) as i64 <= promised) else {
-                self.offer(walker, best, taken);
-                continue;
-            };
-            self.unlink(step.flyer);
-            plan.cost += self.model.take(&mut self.state, &step);
-            self.link(step.flyer);
-            plan.steps.push(step);
+        let mut idle = problem.flyers.iter().filter(|flyer| flyer.ready == Time::ZERO).count();
+        while (in_full || idle > 0)
+            && let Some(Reverse((_, walker))) = self.agenda.pop()
+        {
+            let walker = walker as usize;
+            let is_current = |&(step, legs): &(Step, u32)| legs == self.legs_of[step.flyer];
+            if let Some((step, _)) = self.offers[walker].filter(is_current) {
+                let was_first = self.state.walkers[walker] == problem.walkers[walker];
+                idle -= usize::from(self.state.flyers[step.flyer].ready == Time::ZERO);
+                self.unlink(step.flyer);
+                plan.cost += self.model.take(&mut self.state, &step);
+                self.link(step.flyer);
+                self.legs_of[step.flyer] += 1;
+                plan.steps.push(step);
+                if was_first && problem.walkers.get(walker + 1) == Some(&problem.walkers[walker]) {
+                    self.make_offer(walker + 1);
+                }
+            }
             if self.state.walkers[walker].legs > 0 {
-                self.offer(walker, self.best_step(walker), taken + 1);
+                self.make_offer(walker);
             }
         }
         plan.cost += self.model.omission_cost(&self.state);
@@ -75,39 +74,56 @@ impl<'a> Construction<'a> {
         }
     }
 
-    #[inline]
-    fn offer(&mut self, walker: usize, step: Option<Step<'a>>, taken: usize) {
-        if let Some(step) = step {
-            self.offers[walker] = Some((step, taken));
-            self.agenda.push(Reverse((rank(&step) as i64, walker as u32)));
+    /// Of customers who are alike, each gets an offer only when the one before has a leg.
+    fn begin(&mut self, problem: &Problem) {
+        problem.copy_into(&mut self.state);
+        self.agenda.clear();
+        self.offers.resize(problem.walkers.len(), None);
+        self.legs_of.clear();
+        self.legs_of.resize(problem.flyers.len(), 0);
+        for flyer in (0..problem.flyers.len()).rev() {
+            self.link(flyer);
+        }
+        for walker in 0..problem.walkers.len() {
+            if walker == 0 || problem.walkers[walker - 1] != problem.walkers[walker] {
+                self.make_offer(walker);
+            }
         }
     }
 
     /// Looks outwards from the customer, until no UAV farther away could do better.
-    fn best_step(&self, walker: usize) -> Option<Step<'a>> {
+    fn make_offer(&mut self, walker: usize) {
         let (model, customer) = (self.model, self.state.walkers[walker]);
-        let (table, least_effort) = (model.table(customer.stage), model.leg(customer.stage).least_effort);
+        let table = model.table(customer.stage);
         let (mut best, mut best_rank) = (None, f64::INFINITY);
         for origin in &table.origins {
-            if ticks(customer.ready.max(origin.flight) + origin.flight) + least_effort + 1.0 >= best_rank {
+            let floor = |arrival: Time| Ranking::floor(customer.ready.max(arrival), origin.flight);
+            if floor(origin.flight) + 1.0 >= best_rank {
                 break;
             }
             for flyer in self.flyers_at(origin.node) {
                 let ready = self.state.flyers[flyer].ready;
+                if floor(ready + origin.flight) >= best_rank {
+                    continue;
+                }
                 for path in table.paths(origin) {
-                    let start = customer.ready.max(ready + path.time);
-                    if ticks(start + origin.flight) + least_effort >= best_rank {
+                    if floor(ready + path.time) >= best_rank {
                         break;
                     }
-                    if let Some(step) = model.step(&self.state, flyer, walker, path)
-                        && rank(&step) < best_rank
-                    {
-                        (best, best_rank) = (Some(step), rank(&step));
+                    if let Some(step) = model.step(&self.state, flyer, walker, path) {
+                        let rank = self.ranking.of(&self.state, &step);
+                        if rank < best_rank {
+                            (best, best_rank) = (Some(step), rank);
+                        }
                     }
                 }
             }
         }
-        best
+        if let Some(step) = best {
+            let rank = best_rank + self.ranking.handicap(&self.state, &step);
+            self.offers[walker] = Some((step, self.legs_of[step.flyer]));
+            self.agenda.push(Reverse((rank as i64, walker as u32)));
+        }
     }
 
     #[inline]

@@ -7,8 +7,11 @@ mod model;
 mod parking;
 mod planner;
 mod problem;
+mod ranking;
 mod search;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod travel;
 
 use dispatcher::Dispatcher;

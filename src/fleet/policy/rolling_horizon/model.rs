@@ -16,8 +16,8 @@ pub(super) struct Leg {
     pub time: Time,
     pub needed: Fuel,
     pub next: Option<StageId>,
-    /// The least that it adds to a UAV's cost, beyond the time spent flying to it.
-    pub least_effort: f64,
+    /// What it adds to the cost of a UAV that is already there.
+    pub effort: f64,
     /// Its reward over the mean leg's.
     urgency: f64,
 }
@@ -50,6 +50,10 @@ pub(super) struct Model {
     pub settings: RollingHorizonSettings,
     /// The ticks of a mean leg and a refuelling.
     pub cycle: f64,
+    /// The ticks of a mean leg.
+    pub mean_leg: f64,
+    /// The most by which the way to a leg can lower a UAV's cost, as fuel may be worth more than a stop for it.
+    pub refuelling_gain: f64,
     legs: Vec<Leg>,
     travel: Travel,
     discount_per_tick: f64,
@@ -68,7 +72,7 @@ impl Model {
         let mean_leg =
             if offered > 0.0 { scenario.offered(|_, cost| ticks(cost.time)) / offered } else { refuel };
         let mean_reward = scenario.offered(|job, _| job.reward.max(0.0)) / offered;
-        let ticks_per_fuel = refuel / scenario.tank().amount().max(f64::EPSILON);
+        let ticks_per_fuel = settings.fuel_weight * refuel / scenario.tank().amount().max(f64::EPSILON);
         let leg = |stage| {
             let (job, cost) = scenario.leg(stage);
             let needed = scenario.fuel_to_escort(stage);
@@ -77,8 +81,7 @@ impl Model {
                 time: cost.time,
                 needed,
                 next: scenario.demand().stages()[stage].next,
-                least_effort: ticks(cost.time)
-                    + ticks_per_fuel * (needed - network.reserve(job.from)).amount(),
+                effort: ticks(cost.time) + ticks_per_fuel * (needed - network.reserve(job.from)).amount(),
                 urgency: if mean_reward > 0.0 { job.reward.max(0.0) / mean_reward } else { 1.0 },
             }
         };
@@ -86,6 +89,8 @@ impl Model {
             scenario: scenario.clone(),
             settings: settings.clone(),
             cycle: mean_leg + refuel,
+            mean_leg,
+            refuelling_gain: (settings.fuel_weight - 1.0).max(0.0) * refuel,
             legs: (0..scenario.demand().stages().len()).map(StageId::new).map(leg).collect(),
             travel: Travel::new(scenario),
             discount_per_tick: settings.discount / mean_leg,

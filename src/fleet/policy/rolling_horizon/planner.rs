@@ -6,13 +6,15 @@ use std::sync::{Mutex, MutexGuard};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::construction::Construction;
-use super::model::{Model, Plan};
+use super::model::{Model, Plan, ticks};
 use super::parking::Parking;
 use super::problem::Problem;
 use super::search::Search;
 use crate::engine::Time;
 use crate::fleet::{Action, StageId};
 
+/// An unproven plan is likely to change, so a UAV with more than this many mean legs to spare parks instead.
+const MOST_SLACK: f64 = 0.5;
 /// Only the problems of small fleets with exponential times come up again.
 const MOST_UAVS_RECALLED: usize = 4;
 const SHARDS: usize = 64;
@@ -98,8 +100,9 @@ impl<'a> Planner<'a> {
     }
 
     fn solve(&mut self, problem: &Problem, decision: &mut Decision) {
-        self.construction.build(problem, &mut self.plan);
-        decision.is_optimal = self.search.improve(problem, &mut self.plan);
+        let is_searched = self.search.is_worth_starting(problem);
+        self.construction.build(problem, is_searched, &mut self.plan);
+        decision.is_optimal = is_searched && self.search.improve(problem, &mut self.plan);
 
         decision.orders.clear();
         decision.orders.resize(problem.flyers.len(), Order { action: Action::Wait, has_leg: false });
@@ -107,7 +110,13 @@ impl<'a> Planner<'a> {
         self.is_reached.resize(problem.walkers.len(), false);
         for step in &self.plan.steps {
             let (flyer, order) = (problem.flyers[step.flyer], &mut decision.orders[step.flyer]);
-            if !std::mem::replace(&mut order.has_leg, true) && flyer.ready == Time::ZERO {
+            self.is_reached[step.walker] = true;
+            if std::mem::replace(&mut order.has_leg, true) || flyer.ready > Time::ZERO {
+                continue;
+            }
+            if !decision.is_optimal && ticks(step.start - step.path.time) > MOST_SLACK * self.model.mean_leg {
+                order.action = self.parking.action(flyer.at);
+            } else {
                 let on_the_spot = match step.start {
                     Time::ZERO => Action::Escort(problem.walkers[step.walker].stage),
                     _ => Action::Wait,
@@ -116,7 +125,6 @@ impl<'a> Planner<'a> {
                 order.action =
                     step.path.first_job(&self.model.scenario, flyer.at, goal).unwrap_or(on_the_spot);
             }
-            self.is_reached[step.walker] = true;
         }
         for (flyer, order) in problem.flyers.iter().zip(&mut decision.orders) {
             if !order.has_leg && flyer.ready == Time::ZERO {

@@ -25,14 +25,14 @@ impl<'a> Search<'a> {
         Self { model, state: Problem::default(), taken: Vec::new(), open: Vec::new(), work_left: 0 }
     }
 
+    /// Not if the ways of dealing the legs to the UAVs alone outnumber the work limit.
+    pub fn is_worth_starting(&self, problem: &Problem) -> bool {
+        (problem.flyers.len() as u64).saturating_pow(problem.legs()) <= self.model.settings.work_limit.max(1)
+    }
+
     /// Replaces `plan` with any better one that it finds, and says whether the result is proven optimal.
-    ///
-    /// It does not begin if the ways of dealing the legs to the UAVs alone outnumber the work limit.
     pub fn improve(&mut self, problem: &Problem, plan: &mut Plan<'a>) -> bool {
         self.work_left = self.model.settings.work_limit;
-        if (problem.flyers.len() as u64).saturating_pow(problem.legs()) > self.work_left {
-            return problem.walkers.is_empty();
-        }
         problem.copy_into(&mut self.state);
         self.taken.clear();
         self.open.clear();
@@ -111,7 +111,8 @@ impl<'a> Search<'a> {
             let earliest = earliest(index);
             while walker.legs > 0 {
                 let start = walker.ready.max(earliest);
-                cost += self.model.delay_cost(walker, start) + self.model.leg(walker.stage).least_effort;
+                cost += self.model.delay_cost(walker, start) + self.model.leg(walker.stage).effort
+                    - self.model.refuelling_gain;
                 walker = self.model.walked_on(walker, start);
             }
         }

@@ -21,6 +21,8 @@ pub struct RollingHorizonSettings {
     pub work_limit: u64,
     /// What a customer's time spent waiting costs, where a UAV's time costs 1.
     pub waiting_weight: f64,
+    /// What a tank of fuel is worth, in refuelling times.
+    pub fuel_weight: f64,
     /// How fast a reward loses its urgency, for each mean leg time that it lies ahead.
     pub discount: f64,
     /// What time spent flying to a better parking place costs, for each UAV of the fleet.
@@ -36,7 +38,8 @@ impl Default for RollingHorizonSettings {
             legs: 2,
             customers_per_uav: 3,
             work_limit: 10_000,
-            waiting_weight: 0.3,
+            waiting_weight: 0.7,
+            fuel_weight: 1.5,
             discount: 0.3,
             parking_weight: 0.15,
             patience: 20.0,
@@ -53,6 +56,7 @@ impl RollingHorizonSettings {
         require!(limit <= 1_000_000_000, "work_limit", "must be at most 1,000,000,000, not {limit}");
         for (key, weight) in [
             ("waiting_weight", self.waiting_weight),
+            ("fuel_weight", self.fuel_weight),
             ("discount", self.discount),
             ("parking_weight", self.parking_weight),
         ] {

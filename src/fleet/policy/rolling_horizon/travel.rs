@@ -8,10 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::engine::Time;
 use crate::fleet::{Action, Fuel, NodeId, Position, Scenario};
 
-/// A table covers the nodes nearest its goal: enough to hold this many UAVs on average, within bounds that
-/// keep memory in proportion to the network.
-const UAVS_IN_TABLE: usize = 16;
-const FEWEST_ORIGINS: usize = 64;
+/// A table covers only the nodes nearest its goal, which keeps memory in proportion to the network.
 const MOST_ORIGINS: usize = 256;
 /// How many of the stations nearest the goal a path may stop at.
 const STATIONS: usize = 6;
@@ -65,19 +62,19 @@ pub(super) struct Table {
 
 impl Table {
     /// Flights cost the same in both directions, so the ways from the goal are also the ways to it.
-    fn new(scenario: &Scenario, goal: NodeId, most_origins: usize) -> Self {
+    fn new(scenario: &Scenario, goal: NodeId) -> Self {
         let mut table = Self::default();
         let mut found: Vec<(NodeId, Vec<Path>)> = Vec::new();
         let mut stations = Vec::new();
         for way in scenario.nearby(goal) {
-            if found.len() < most_origins && !table.origin_of.contains_key(&way.node) {
+            if found.len() < MOST_ORIGINS && !table.origin_of.contains_key(&way.node) {
                 table.origin_of.insert(way.node, found.len() as u32);
                 found.push((way.node, Vec::new()));
             }
             if let Some(&origin) = table.origin_of.get(&way.node) {
                 found[origin as usize].1.push(Path { time: way.time, outlay: way.fuel, stop: None });
             }
-            if scenario.network().is_station(way.node) && (stations.len() < STATIONS) {
+            if scenario.network().is_station(way.node) && stations.len() < STATIONS {
                 stations.push(way);
             }
         }
@@ -133,20 +130,16 @@ impl Table {
 #[derive(Debug)]
 pub(super) struct Travel {
     tables: Vec<OnceLock<Table>>,
-    most_origins: usize,
 }
 
 impl Travel {
     pub fn new(scenario: &Scenario) -> Self {
         let nodes = scenario.network().nodes();
-        Self {
-            most_origins: (UAVS_IN_TABLE * nodes.len() / scenario.uavs()).clamp(FEWEST_ORIGINS, MOST_ORIGINS),
-            tables: nodes.map(|_| OnceLock::new()).collect(),
-        }
+        Self { tables: nodes.map(|_| OnceLock::new()).collect() }
     }
 
     #[inline]
     pub fn to(&self, scenario: &Scenario, goal: NodeId) -> &Table {
-        self.tables[goal].get_or_init(|| Table::new(scenario, goal, self.most_origins))
+        self.tables[goal].get_or_init(|| Table::new(scenario, goal))
     }
 }
