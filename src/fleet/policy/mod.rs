@@ -2,9 +2,11 @@
 
 mod greedy;
 mod optimal;
+mod rolling_horizon;
 
 pub use greedy::Greedy;
 pub use optimal::TablePolicy;
+pub use rolling_horizon::{RollingHorizon, RollingHorizonSettings};
 
 use super::{Action, UavId, View};
 
