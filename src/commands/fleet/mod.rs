@@ -1,0 +1,59 @@
+//! The commands on a fleet.
+
+mod lineup;
+
+use lineup::Lineup;
+
+use super::{CompareOptions, SolveOptions};
+use crate::Result;
+use crate::error::require;
+use crate::fleet::{Comparison, Evaluation, FleetMdp, Scenario, Visit};
+use crate::progress::Progress;
+use crate::report::{CustomerRows, FleetSolution, Folder};
+use crate::store::{Document, PendingFile};
+
+pub(super) fn compare(
+    document: &Document,
+    options: &CompareOptions,
+    folder: Option<&mut Folder>,
+    progress: &dyn Progress,
+) -> Result<Comparison> {
+    let scenario = Scenario::new(document)?;
+    let evaluation = Evaluation::new(&scenario, options.run)?.with_progress(progress);
+    require!(folder.is_some() || !options.customers, "--customers", "needs --out, the folder to write to");
+    let folder = folder.filter(|_| options.customers);
+    let mut rows = folder.as_deref().map(|folder| CustomerRows::open(folder, &scenario)).transpose()?;
+    let lineup = Lineup::prepare(&scenario, document.origin(), options, progress)?;
+
+    let mut evaluation = evaluation.with_optimum(lineup.optimum);
+    let mut sink = rows
+        .as_mut()
+        .map(|rows| move |policy: &str, replication, visits: &[Visit]| rows.add(policy, replication, visits));
+    if let Some(sink) = &mut sink {
+        evaluation = evaluation.with_visits(sink);
+    }
+    let mut comparison = evaluation.compare(&lineup.contenders())?;
+    comparison.notes.extend(lineup.notes);
+    if let Some((rows, folder)) = rows.zip(folder) {
+        rows.close(folder);
+    }
+    Ok(comparison)
+}
+
+pub(super) fn solve(
+    document: &Document,
+    options: &SolveOptions,
+    output: Option<PendingFile>,
+    progress: &dyn Progress,
+) -> Result<FleetSolution> {
+    let scenario = Scenario::new(document)?;
+    let mdp = FleetMdp::new(&scenario).map_err(|error| error.within(document.origin()))?;
+    let table = mdp.solve(options.stopping, progress)?;
+    output.map(|file| table.save(file)).transpose()?;
+    Ok(FleetSolution {
+        scenario: scenario.name().to_owned(),
+        time_unit: scenario.time_unit(),
+        offered_reward_rate: scenario.offered_reward_rate(),
+        solution: table.solution().clone(),
+    })
+}

@@ -1,0 +1,86 @@
+//! What the command line calls: each command, dispatched by the scenario's kind.
+
+mod fleet;
+mod policy_source;
+
+use std::path::PathBuf;
+
+use crate::Result;
+use crate::fleet::{RunOptions, Scenario};
+use crate::mdp::Stopping;
+use crate::progress::Progress;
+use crate::report::{FleetCheck, Folder, Report};
+use crate::store::{Document, PendingFile};
+
+/// What [`compare`] is asked to do.
+#[derive(Debug, Clone, Default)]
+pub struct CompareOptions {
+    /// Built-in names, and files of settings or saved policies. If empty, the built-in ones that suit.
+    pub policies: Vec<String>,
+    /// The size and seed of the run.
+    pub run: RunOptions,
+    /// Whether to solve the scenario so as to report gaps, when no policy needs that anyway.
+    pub optimum: Optimum,
+    /// Whether the folder gets a row for each customer.
+    pub customers: bool,
+}
+
+/// When to solve a scenario only to know its optimum.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Optimum {
+    /// If that takes seconds, not minutes.
+    #[default]
+    Auto,
+    /// However long it takes; fail if it cannot be done.
+    Always,
+    /// Only if a policy needs it.
+    Never,
+}
+
+/// What [`solve`] is asked to do.
+#[derive(Debug, Clone, Default)]
+pub struct SolveOptions {
+    /// When to stop.
+    pub stopping: Stopping,
+    /// Where to save the table.
+    pub output: Option<PathBuf>,
+}
+
+/// Validates and describes a scenario.
+pub fn check(document: &Document) -> Result<Box<dyn Report>> {
+    Ok(Box::new(FleetCheck::new(&Scenario::new(document)?)))
+}
+
+/// Measures one or more policies on the same customers. `folder` takes files that are written on the way.
+pub fn compare(
+    document: &Document,
+    options: &CompareOptions,
+    folder: Option<&mut Folder>,
+    progress: &dyn Progress,
+) -> Result<Box<dyn Report>> {
+    Ok(Box::new(fleet::compare(document, options, folder, progress)?))
+}
+
+/// Solves a scenario exactly.
+pub fn solve(
+    document: &Document,
+    options: &SolveOptions,
+    progress: &dyn Progress,
+) -> Result<Box<dyn Report>> {
+    let output = options.output.as_ref().map(|path| open_output(path, document)).transpose()?;
+    Ok(Box::new(fleet::solve(document, options, output, progress)?))
+}
+
+/// The JSON Schema of scenario files.
+pub fn schema() -> serde_json::Value {
+    Scenario::schema()
+}
+
+/// Opens the file of `-o` before the work, and never over the scenario itself.
+fn open_output(path: &PathBuf, document: &Document) -> Result<PendingFile> {
+    let is_scenario = path
+        .canonicalize()
+        .is_ok_and(|path| std::fs::canonicalize(document.origin()).is_ok_and(|own| own == path));
+    crate::error::require!(!is_scenario, "-o", "{} is the scenario itself", path.display());
+    PendingFile::create(path)
+}

@@ -1,0 +1,96 @@
+//! What `--policy` can name: a built-in policy, a file of settings, or a saved table.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::error::require;
+use crate::store::{Document, TensorFile, unknown};
+use crate::{Error, Result};
+
+/// A policy as the user named it, before any kind of scenario has made sense of it.
+pub(super) struct PolicySource {
+    /// Its name in reports.
+    pub name: String,
+    pub origin: Origin,
+}
+
+pub(super) enum Origin {
+    BuiltIn(&'static str, Settings),
+    Saved(PathBuf),
+}
+
+/// A file of settings, if there is one.
+pub(super) struct Settings(Option<Document>);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SettingsFile<T> {
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    #[serde(rename = "kind")]
+    _kind: IgnoredAny,
+    policy: String,
+    name: Option<String>,
+    settings: Option<T>,
+}
+
+/// The settings of a policy that has none.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct NoSettings {}
+
+impl PolicySource {
+    /// Resolves each of `named`, which may use the names in `built_in`. No two get the same name.
+    pub fn resolve_all(named: &[String], built_in: &[&'static str]) -> Result<Vec<Self>> {
+        let mut sources =
+            named.iter().map(|text| Self::resolve(text, built_in)).collect::<Result<Vec<_>>>()?;
+        let names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
+        for (index, source) in sources.iter_mut().enumerate() {
+            require!(
+                !named[..index].contains(&named[index]),
+                "--policy",
+                "`{}` is given twice",
+                named[index]
+            );
+            if names.iter().filter(|&name| *name == source.name).count() > 1 {
+                source.name.clone_from(&named[index]);
+            }
+        }
+        Ok(sources)
+    }
+
+    fn resolve(text: &str, built_in: &[&'static str]) -> Result<Self> {
+        let find = |name: &str| built_in.iter().copied().find(|&known| known == name);
+        let not_found =
+            |place, name: &str| Error::at(place, unknown("policy", name, built_in.iter().copied()));
+        let path = Path::new(text);
+        if let Some(policy) = find(text) {
+            return Ok(Self { name: policy.into(), origin: Origin::BuiltIn(policy, Settings(None)) });
+        }
+        if !path.is_file() && !text.contains(['.', '/', '\\']) {
+            return Err(not_found("--policy", text));
+        }
+        if TensorFile::recognises(path) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            return Ok(Self { name, origin: Origin::Saved(path.into()) });
+        }
+        let document = Document::read(path)?;
+        document.kind(&["policy"])?;
+        let file: SettingsFile<IgnoredAny> = document.parse()?;
+        let policy = find(&file.policy).ok_or_else(|| not_found("policy", &file.policy).within(text))?;
+        let name = file.name.unwrap_or_else(|| document.stem());
+        Ok(Self { name, origin: Origin::BuiltIn(policy, Settings(Some(document))) })
+    }
+}
+
+impl Settings {
+    /// Hands the settings, or the defaults, to `check`, whose errors name a key of them.
+    pub fn read<T: DeserializeOwned + Default, U>(&self, check: impl FnOnce(T) -> Result<U>) -> Result<U> {
+        let Some(document) = &self.0 else { return check(T::default()) };
+        let file: SettingsFile<T> = document.parse()?;
+        check(file.settings.unwrap_or_default())
+            .map_err(|error| error.within("settings").within(document.origin()))
+    }
+}

@@ -1,0 +1,197 @@
+//! What `simulate` and `compare` say of a fleet.
+
+use super::files;
+use crate::Result;
+use crate::fleet::{Comparison, Difference, PolicyResult, Service, Waits};
+use crate::report::text::{Page, bounds, counted, estimates, figure, percent, setting};
+use crate::report::{Folder, Report};
+use crate::store::grouped;
+
+/// Longer lists of routes and jobs are cut to their most telling rows.
+const MOST_ROWS: usize = 16;
+const LONGEST_NAME: usize = 36;
+
+impl Report for Comparison {
+    fn text(&self) -> String {
+        let mut page = Page::default();
+        self.heading(&mut page);
+        self.rates(&mut page);
+        if let [policy] = &self.policies[..] {
+            self.detail(policy, &mut page);
+        } else {
+            self.waits(&mut page);
+            self.pairs(&mut page);
+        }
+        let of_policies = self
+            .policies
+            .iter()
+            .flat_map(|policy| policy.notes.iter().map(|note| format!("{}: {note}", policy.name)));
+        page.lines(of_policies.chain(self.notes.iter().cloned()));
+        page.finish()
+    }
+
+    fn add_files(&self, folder: &mut Folder) -> Result<()> {
+        files::add_tables(self, folder)?;
+        files::add_histogram_logs(self, folder)
+    }
+}
+
+impl Comparison {
+    fn heading(&self, page: &mut Page) {
+        let (plan, unit) = (self.plan, self.time_unit);
+        let run = format!(
+            "{} of {} {unit} after a warm-up of {}, seed {}. {}",
+            counted(plan.replications as usize, "replication"),
+            setting(plan.horizon),
+            setting(plan.warmup),
+            plan.seed,
+            if plan.replications > 1 { "± is a 95% interval." } else { "Intervals need two or more." }
+        );
+        let optimum = self
+            .optimum
+            .map(|optimum| format!("Optimal reward rate: {} per {unit} (proven)", bounds(optimum)));
+        page.lines([self.scenario.clone(), run].into_iter().chain(optimum));
+    }
+
+    fn rates(&self, page: &mut Page) {
+        let service = estimates(self.policies.iter().map(|policy| Some(policy.service_rate)), false);
+        let reward = estimates(self.policies.iter().map(|policy| Some(policy.reward_rate)), false);
+        let gap = |policy: &PolicyResult| match (policy.gap, policy.reward_rate.margin(), self.optimum) {
+            (Some(gap), Some(margin), Some(optimum)) => {
+                format!("{} ± {}", percent(Some(gap), 2), percent(Some(margin / optimum.middle().abs()), 2))
+            }
+            (gap, ..) => percent(gap, 2),
+        };
+        let rows = self.policies.iter().zip(service).zip(reward).map(|((policy, service), reward)| {
+            vec![policy.name.clone(), service, reward, gap(policy), turned_away(&policy.service)]
+        });
+        let per = |what| format!("{what} per {}", self.time_unit);
+        page.table(&["Policy", &per("E-jobs"), &per("Reward"), "Gap to optimum", "Turned away"], &[0], rows);
+    }
+
+    fn waits(&self, page: &mut Page) {
+        let means = estimates(self.policies.iter().map(|policy| policy.service.wait.mean), false);
+        let rows = self.policies.iter().zip(means).map(|(policy, mean)| {
+            let handoffs = [handoff_share(&policy.service), figure(policy.service.handoff_wait.max, 3)];
+            wait_row(&policy.name, mean, &policy.service.wait, policy.overloaded)
+                .into_iter()
+                .chain(handoffs)
+                .collect()
+        });
+        let title = format!("Wait in {}", self.time_unit);
+        page.table(
+            &[&title, "Mean", "p50", "p95", "p99", "Longest", "Left mid-walk", "for up to"],
+            &[0],
+            rows,
+        );
+    }
+
+    fn pairs(&self, page: &mut Page) {
+        let column = |pick: fn(&Difference) -> _| estimates(self.differences.iter().map(pick), true);
+        let columns =
+            [column(|pair| pair.service_rate), column(|pair| pair.reward_rate), column(|pair| pair.wait)];
+        let rows = self.differences.iter().enumerate().map(|(index, pair)| {
+            let verdict = match pair.reward_rate.filter(|difference| difference.is_significant()) {
+                Some(difference) if difference.mean > 0.0 => "more",
+                Some(_) => "less",
+                None => "unclear",
+            };
+            let figures = columns.iter().map(|column| column[index].clone());
+            [format!("{} − {}", pair.policy, pair.baseline)]
+                .into_iter()
+                .chain(figures)
+                .chain([verdict.into()])
+                .collect()
+        });
+        page.table(&["Paired difference", "E-jobs", "Reward", "Mean wait", "Earns"], &[0, 4], rows);
+    }
+
+    fn detail(&self, policy: &PolicyResult, page: &mut Page) {
+        let (service, title) = (&policy.service, format!("Wait in {}", self.time_unit));
+        let customers = service.customers;
+        let handoffs = service.handoff_wait.max.map(|longest| {
+            format!(
+                "{} of walks had a hand-off wait, the longest {} {}.",
+                handoff_share(service),
+                figure(Some(longest), 3),
+                self.time_unit
+            )
+        });
+        let counts = format!(
+            "{} customers arrived: {} completed, {} turned away, {} unfinished.",
+            grouped(customers.arrived),
+            grouped(customers.completed),
+            grouped(customers.turned_away),
+            grouped(customers.unfinished)
+        );
+        page.lines([counts].into_iter().chain(handoffs));
+        let waits = service.waits().map(|(_, waits)| waits);
+        let named = ["In all", "Pickup", "Hand-off"]
+            .into_iter()
+            .zip(waits)
+            .zip(estimates(waits.map(|w| w.mean), false));
+        let rows = named.map(|((name, waits), mean)| wait_row(name, mean, waits, policy.overloaded));
+        page.table(&[&title, "Mean", "p50", "p95", "p99", "Longest"], &[0], rows);
+        page.histogram(&title, &service.wait.histogram, self.time_unit);
+
+        let routes = most_telling(&policy.routes, |route| route.service.wait.p95.unwrap_or(-1.0));
+        let means = estimates(routes.iter().map(|route| route.service.wait.mean), false);
+        let rows = routes.iter().zip(means).map(|(route, mean)| {
+            let mut row = wait_row(&shortened(&route.name), mean, &route.service.wait, policy.overloaded);
+            row.push(turned_away(&route.service));
+            row
+        });
+        let title = cut_title("Route", "with the longest waits", policy.routes.len());
+        page.table(&[&title, "Mean wait", "p50", "p95", "p99", "Longest", "Turned away"], &[0], rows);
+
+        let jobs = most_telling(&policy.jobs, |job| job.service_rate.mean);
+        let rates = estimates(jobs.iter().map(|job| Some(job.service_rate)), false);
+        let rows = jobs.iter().zip(rates).map(|(job, rate)| vec![format!("{} → {}", job.from, job.to), rate]);
+        let title = cut_title("E-job", "served most", policy.jobs.len());
+        page.table(&[&title, &format!("Served per {}", self.time_unit)], &[0], rows);
+    }
+}
+
+fn wait_row(name: &str, mean: String, waits: &Waits, overloaded: bool) -> Vec<String> {
+    let figures = [waits.p50, waits.p95, waits.p99, waits.max].map(|value| figure(value, 3));
+    [name.to_owned(), if overloaded { "overloaded".into() } else { mean }]
+        .into_iter()
+        .chain(figures)
+        .collect()
+}
+
+fn turned_away(service: &Service) -> String {
+    percent(service.turned_away_share.map(|share| share.mean), 1)
+}
+
+fn handoff_share(service: &Service) -> String {
+    percent(service.handoff_wait_share.map(|share| share.mean), 1)
+}
+
+/// All of a short list, in its order, or the items of a long one that score highest.
+fn most_telling<T>(items: &[T], score: impl Fn(&T) -> f64) -> Vec<&T> {
+    let mut items: Vec<&T> = items.iter().collect();
+    if items.len() > MOST_ROWS {
+        items.sort_by(|a, b| score(b).total_cmp(&score(a)));
+        items.truncate(MOST_ROWS);
+    }
+    items
+}
+
+fn cut_title(noun: &str, choice: &str, count: usize) -> String {
+    if count > MOST_ROWS {
+        format!("{MOST_ROWS} of {} {choice}", counted(count, noun))
+    } else {
+        noun.to_owned()
+    }
+}
+
+/// A long name without its middle.
+fn shortened(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    if letters.len() <= LONGEST_NAME {
+        return name.to_owned();
+    }
+    let kept = LONGEST_NAME / 2 - 1;
+    letters[..kept].iter().chain(&['…']).chain(&letters[letters.len() - kept..]).collect()
+}

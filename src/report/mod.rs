@@ -1,0 +1,38 @@
+//! Results as text, JSON, CSV and HdrHistogram logs.
+
+mod csv;
+mod fleet;
+mod folder;
+mod text;
+
+use std::io::{self, Write};
+
+pub use fleet::{CustomerRows, FleetCheck, FleetSolution, MdpCheck};
+pub use folder::Folder;
+use serde::Serialize;
+
+use crate::Result;
+
+/// The result of a command, in each form that a user can ask for.
+pub trait Report: Json + Send {
+    /// For a terminal.
+    fn text(&self) -> String;
+
+    /// Adds whatever files go with `results.json`.
+    fn add_files(&self, _folder: &mut Folder) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Serialization that can be called through a `dyn` [`Report`].
+pub trait Json {
+    /// Writes one JSON document and a line break.
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()>;
+}
+
+impl<T: Serialize> Json for T {
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        serde_json::to_writer_pretty(&mut *out, self)?;
+        writeln!(out)
+    }
+}
