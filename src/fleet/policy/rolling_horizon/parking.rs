@@ -17,6 +17,8 @@ const LEGS: usize = 6;
 const FUEL_LEVELS: f64 = 64.0;
 /// The time counted for a leg that no path leads to, in cycles.
 const OUT_OF_REACH_CYCLES: f64 = 3.0;
+/// A flight cannot save a customer more time than it takes, so at a weight of 1 no UAV would ever move.
+const MOST_TRAVEL_WEIGHT: f64 = 0.6;
 const MOST_REMEMBERED: usize = 1 << 16;
 
 /// The parking rule. What it remembers saves work and never changes an answer.
@@ -61,11 +63,7 @@ impl<'a> Parking<'a> {
 
     fn towards_better_place(&mut self, from: Position) -> Option<Action> {
         let model = self.model;
-        let weight = model.settings.parking_weight * model.scenario.uavs() as f64;
-        // A flight cannot save a customer more time than it takes.
-        if weight >= 1.0 || self.routes.is_empty() {
-            return None;
-        }
+        let weight = (model.settings.parking_weight * model.scenario.uavs() as f64).min(MOST_TRAVEL_WEIGHT);
         let mut seen = 0;
         let visit = |_: &Label| {
             seen += 1;

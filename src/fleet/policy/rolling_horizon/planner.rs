@@ -6,15 +6,13 @@ use std::sync::{Mutex, MutexGuard};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::construction::Construction;
-use super::model::{Model, Plan, ticks};
+use super::model::{Model, Plan};
 use super::parking::Parking;
 use super::problem::Problem;
 use super::search::Search;
 use crate::engine::Time;
 use crate::fleet::{Action, StageId};
 
-/// An unproven plan is likely to change, so a UAV with more than this many mean legs to spare parks instead.
-const MOST_SLACK: f64 = 0.5;
 /// Only the problems of small fleets with exponential times come up again.
 const MOST_UAVS_RECALLED: usize = 4;
 const SHARDS: usize = 64;
@@ -114,17 +112,12 @@ impl<'a> Planner<'a> {
             if std::mem::replace(&mut order.has_leg, true) || flyer.ready > Time::ZERO {
                 continue;
             }
-            if !decision.is_optimal && ticks(step.start - step.path.time) > MOST_SLACK * self.model.mean_leg {
-                order.action = self.parking.action(flyer.at);
-            } else {
-                let on_the_spot = match step.start {
-                    Time::ZERO => Action::Escort(problem.walkers[step.walker].stage),
-                    _ => Action::Wait,
-                };
-                let goal = self.model.leg(step.stage).node;
-                order.action =
-                    step.path.first_job(&self.model.scenario, flyer.at, goal).unwrap_or(on_the_spot);
-            }
+            let on_the_spot = match step.start {
+                Time::ZERO => Action::Escort(problem.walkers[step.walker].stage),
+                _ => Action::Wait,
+            };
+            let goal = self.model.leg(step.stage).node;
+            order.action = step.path.first_job(&self.model.scenario, flyer.at, goal).unwrap_or(on_the_spot);
         }
         for (flyer, order) in problem.flyers.iter().zip(&mut decision.orders) {
             if !order.has_leg && flyer.ready == Time::ZERO {
