@@ -52,7 +52,7 @@ fn the_search_agrees_with_plain_enumeration() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let settings = RollingHorizonSettings { work_limit: 1_000_000, ..Default::default() };
     for name in ["line", "star", "ring"] {
-        let model = Model::new(&shipped(name, ""), &settings);
+        let model = Model::new(&shipped(name, "fleet.uavs=3"), &settings);
         for _ in 0..40 {
             let (problem, mut plan) = (random_problem(&model, &mut random), Plan::default());
             Construction::new(&model).build(&problem, true, &mut plan);
