@@ -79,14 +79,20 @@ impl Sampler {
     }
 
     /// A duration with this mean. It is at least one tick, so a job never ends at the instant it began.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, mean: Time, stream: &mut impl Rng) -> Time {
-        let factor: f64 = match self {
+        let factor = match self {
             Self::Exponential => Exp1.sample(stream),
             Self::Constant => return mean,
-            Self::Gamma(gamma, _) => gamma.sample(stream),
-            Self::Lognormal(lognormal, _) => lognormal.sample(stream),
+            Self::Gamma(gamma, _) => out_of_line(gamma, stream),
+            Self::Lognormal(lognormal, _) => out_of_line(lognormal, stream),
         };
         Time::nearest(factor * mean.ticks() as f64).max(Time::TICK)
     }
+}
+
+/// Keeps a long sampler out of the simulation's inner loop.
+#[inline(never)]
+fn out_of_line(distribution: &impl Distribution<f64>, stream: &mut impl Rng) -> f64 {
+    distribution.sample(stream)
 }

@@ -4,7 +4,7 @@ use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
 use rustc_hash::FxHashMap;
 
-use super::{JobId, Network, NodeId, RouteId, StageId};
+use super::{Cost, Fuel, Job, JobId, Network, NodeId, RouteId, StageId};
 use crate::engine::Stream;
 
 /// A walk that customers ask for.
@@ -25,8 +25,28 @@ pub struct Stage {
     pub node: NodeId,
     /// The E-job that they wait for.
     pub job: JobId,
+    /// Where that ends.
+    pub to: NodeId,
+    /// What escorting it takes.
+    pub cost: Cost,
+    /// What escorting it earns.
+    pub reward: f64,
     /// What is left after it, or `None` if the walk ends there.
     pub next: Option<StageId>,
+    /// Where the walk ends.
+    pub end: NodeId,
+    /// The fuel to escort the rest of the walk.
+    pub walk_fuel: Fuel,
+}
+
+impl Stage {
+    fn new(network: &Network, job: JobId, next: Option<StageId>, earlier: &[Self]) -> Self {
+        let &Job { from, to, escort, reward, .. } = network.job(job);
+        let cost = escort.expect("routes use only E-jobs");
+        let (end, later_fuel) =
+            next.map_or((to, Fuel::ZERO), |next| (earlier[next].end, earlier[next].walk_fuel));
+        Self { node: from, job, to, cost, reward, next, end, walk_fuel: cost.fuel + later_fuel }
+    }
 }
 
 /// All routes and stages.
@@ -47,7 +67,7 @@ impl Demand {
         for (id, rate, jobs) in walks {
             let first = jobs.iter().rev().fold(None, |next, &job| {
                 Some(*known.entry((job, next)).or_insert_with(|| {
-                    stages.push(Stage { node: network.job(job).from, job, next });
+                    stages.push(Stage::new(network, job, next, &stages));
                     StageId::new(stages.len() - 1)
                 }))
             });
@@ -56,6 +76,15 @@ impl Demand {
         let rate = routes.iter().fold(0.0, |sum, route| sum + route.rate);
         let chooser = WeightedAliasIndex::new(routes.iter().map(|route| route.rate / rate).collect()).ok();
         Self { routes, stages, rate, chooser }
+    }
+
+    /// The same demand on a network with the same jobs at other costs.
+    pub(super) fn on(&self, network: &Network) -> Self {
+        let mut stages = Vec::with_capacity(self.stages.len());
+        for stage in &self.stages {
+            stages.push(Stage::new(network, stage.job, stage.next, &stages));
+        }
+        Self { stages, ..self.clone() }
     }
 
     /// The routes, which a [`RouteId`] indexes.
@@ -83,7 +112,7 @@ impl Demand {
 
     /// The names of the nodes from `first` to the end of the walk.
     pub fn path<'a>(&self, first: StageId, network: &'a Network) -> Vec<&'a str> {
-        let later = self.walk(first).map(|stage| network.job(self.stages[stage].job).to);
+        let later = self.walk(first).map(|stage| self.stages[stage].to);
         std::iter::once(self.stages[first].node)
             .chain(later)
             .map(|node| network.node(node).id.as_str())

@@ -106,6 +106,7 @@ struct Sights {
 
 /// About how many nodes are in sight of each. It keeps memory in proportion to the network.
 const NODES_IN_SIGHT: usize = 256;
+const STATIONS_NEAR: usize = 4;
 
 impl Scenario {
     /// The ways from `node` to the nodes in sight, itself first, in order of time.
@@ -130,14 +131,26 @@ impl Scenario {
         if self.network().is_station(from.node) {
             return Some(Action::Refuel);
         }
-        let ways = self.sights().homeward[from.node].get_or_init(|| {
+        self.stations_near(from.node)
+            .iter()
+            .find(|way| way.fuel <= from.fuel)
+            .map(|way| Action::Fly(way.first))
+    }
+
+    /// The ways from `node` to the nearest few stations, in order of time. One of them takes the least fuel.
+    #[inline]
+    pub fn stations_near(&self, node: NodeId) -> &[Way] {
+        self.sights().homeward[node].get_or_init(|| {
             let is_station = |node| self.network().is_station(node);
-            let thriftiest = self.tank() - self.network().reserve(from.node);
-            let (labels, _) =
-                self.fly_from(from.node, |label| is_station(label.at.node) && label.at.fuel == thriftiest);
+            let fullest = self.tank() - self.network().reserve(node);
+            let (mut found, mut has_thriftiest) = (0, false);
+            let (labels, _) = self.fly_from(node, |label| {
+                found += usize::from(is_station(label.at.node));
+                has_thriftiest |= is_station(label.at.node) && label.at.fuel == fullest;
+                has_thriftiest && found >= STATIONS_NEAR.min(self.network().stations().len())
+            });
             self.ways(&labels).into_iter().filter(|way| is_station(way.node)).collect()
-        });
-        ways.iter().find(|way| way.fuel <= from.fuel).map(|way| Action::Fly(way.first))
+        })
     }
 
     #[inline]

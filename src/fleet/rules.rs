@@ -81,12 +81,15 @@ impl Scenario {
     /// What `action` does to an idle UAV at `from`, taking for granted that a customer to escort is there.
     #[inline(always)]
     pub fn transition(&self, from: Position, action: Action) -> Result<Transition, Illegal> {
-        let (job, cost) = match action {
+        let (start, to, cost) = match action {
             Action::Fly(job) if job.index() < self.network().jobs().len() => {
                 let job = self.network().job(job);
-                (job, job.fly)
+                (job.from, job.to, job.fly)
             }
-            Action::Escort(stage) if stage.index() < self.demand().stages().len() => self.leg(stage),
+            Action::Escort(stage) if stage.index() < self.demand().stages().len() => {
+                let stage = &self.demand().stages()[stage];
+                (stage.node, stage.to, stage.cost)
+            }
             Action::Fly(_) | Action::Escort(_) => return Err(Illegal::Unknown),
             Action::Refuel if !self.network().is_station(from.node) => return Err(Illegal::NoCharger),
             Action::Refuel if from.fuel == self.tank() => return Err(Illegal::TankFull),
@@ -100,26 +103,34 @@ impl Scenario {
                 });
             }
         };
-        let needed = self.fuel_needed(cost, job.to);
-        if job.from != from.node {
+        let needed = self.fuel_needed(cost.fuel, to);
+        if start != from.node {
             Err(Illegal::Elsewhere)
         } else if from.fuel < needed {
             Err(Illegal::ShortOfFuel(needed))
         } else {
-            Ok(Transition { end: Position { node: job.to, fuel: from.fuel - cost.fuel }, cost })
+            Ok(Transition { end: Position { node: to, fuel: from.fuel - cost.fuel }, cost })
         }
     }
 
     /// The least fuel with which a UAV may start to escort a customer at `stage`.
     #[inline]
     pub fn fuel_to_escort(&self, stage: StageId) -> Fuel {
-        let (job, cost) = self.leg(stage);
-        self.fuel_needed(cost, job.to)
+        let stage = &self.demand().stages()[stage];
+        self.fuel_needed(stage.cost.fuel, stage.to)
+    }
+
+    /// The least fuel with which a UAV can escort a customer at `stage` to the end of their walk, if it may
+    /// start each leg on the way.
+    #[inline]
+    pub fn fuel_to_finish(&self, stage: StageId) -> Fuel {
+        let stage = &self.demand().stages()[stage];
+        self.fuel_needed(stage.walk_fuel, stage.end)
     }
 
     #[inline]
-    fn fuel_needed(&self, cost: Cost, end: NodeId) -> Fuel {
-        cost.fuel + self.network().reserve(end)
+    fn fuel_needed(&self, burnt: Fuel, end: NodeId) -> Fuel {
+        burnt + self.network().reserve(end)
     }
 
     /// The legal jobs from `from` that need no customer: refuelling and empty flights.

@@ -77,6 +77,7 @@ pub(super) fn replicate_once(setting: &Setting, policy: impl Policy) -> Result<T
 
 impl<P: Policy> Replication<'_, P> {
     /// Runs until just before `time`, or until `enough` measured customers are settled.
+    #[inline(never)]
     fn run_until(&mut self, time: Time, enough: u64) -> Result<Totals> {
         while self.settled < enough && self.simulation.next_instant(time) {
             self.observe();
@@ -88,7 +89,7 @@ impl<P: Policy> Replication<'_, P> {
         Ok(self.simulation.totals_at(time))
     }
 
-    #[inline]
+    #[inline(always)]
     fn ask_policy(&mut self) -> Result<()> {
         let mut last = None;
         while let Some(uav) = self.policy.next_uav(self.simulation.view(), last) {
@@ -104,7 +105,7 @@ impl<P: Policy> Replication<'_, P> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn observe(&mut self) {
         let view = self.simulation.view();
         let (now, horizon) = (view.now(), self.start..self.end);

@@ -157,8 +157,10 @@ impl Scenario {
     /// The scenario on a fuel grid, with costs rounded up and the tank down: whatever is legal there is
     /// legal here. Fails if that puts an E-job out of reach.
     pub(super) fn on_fuel_grid(&self, step: Fuel) -> Result<Self> {
+        let network = self.network.rounded_up(step);
         let rounded = Self {
-            network: self.network.rounded_up(step),
+            demand: self.demand.on(&network),
+            network,
             tank: self.tank.rounded_down(step),
             fuel_step: step,
             surroundings: Arc::default(),

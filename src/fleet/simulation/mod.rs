@@ -140,12 +140,9 @@ impl<'a> Simulation<'a> {
 
     /// Applies all events of the next instant, if it comes before `end`, and says whether it did. UAVs that
     /// have not answered go on waiting.
-    #[inline]
+    #[inline(always)]
     pub fn next_instant(&mut self, end: Time) -> bool {
-        let (now, mut source) = self.calendar.first();
-        if now >= end {
-            return false;
-        }
+        let Some((now, mut source)) = self.calendar.take_before(end) else { return false };
         self.totals = self.totals_at(now);
         self.view.now = now;
         self.view.events.clear();
@@ -153,18 +150,15 @@ impl<'a> Simulation<'a> {
         self.asked = None;
         loop {
             if (source as usize) < self.view.uavs.len() {
-                self.calendar.reschedule_first(Time::NEVER);
                 self.finish(UavId::new(source as usize));
             } else {
                 let next = self.next_arrival();
-                self.calendar.reschedule_first(next);
+                self.calendar.schedule(source, next);
                 self.arrive();
             }
             self.totals.events += 1;
-            match self.calendar.first() {
-                (time, next) if time == now => source = next,
-                _ => return true,
-            }
+            let Some(next) = self.calendar.take_at(now) else { return true };
+            source = next;
         }
     }
 
@@ -176,7 +170,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Answers for an idle UAV. An illegal action changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, id: UavId, action: Action) -> Result<(), Illegal> {
         let transition = self.view.check(id, action)?;
         let (view, mean) = (&mut self.view, transition.cost.time);
@@ -209,13 +203,13 @@ impl<'a> Simulation<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_arrival(&mut self) -> Time {
         let gap: f64 = Exp1.sample(&mut self.arrivals);
         self.view.now + Time::nearest(gap * self.mean_gap)
     }
 
-    #[inline]
+    #[inline(always)]
     fn arrive(&mut self) {
         let demand = self.view.scenario.demand();
         let route = demand.choose_route(&mut self.arrivals);
@@ -228,7 +222,7 @@ impl<'a> Simulation<'a> {
         self.totals.arrivals += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     fn admit(&mut self, route: RouteId, stage: StageId) {
         let (view, number) = (&mut self.view, self.totals.arrivals);
         let customer = Customer {
@@ -244,7 +238,7 @@ impl<'a> Simulation<'a> {
         view.in_system += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(&mut self, id: UavId) {
         let view = &mut self.view;
         let uav = &mut view.uavs[id];
@@ -260,7 +254,7 @@ impl<'a> Simulation<'a> {
             && let Some(mut customer) = view.escorted[id].take()
         {
             let stages = view.scenario.demand().stages();
-            self.totals.rewards += view.scenario.leg(stage).0.reward;
+            self.totals.rewards += stages[stage].reward;
             if let Some(next) = stages[stage].next {
                 customer.waiting_since = view.now;
                 view.queues.join(next, &stages[next], customer);

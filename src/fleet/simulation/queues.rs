@@ -65,7 +65,7 @@ impl Queues {
     }
 
     /// Keeps each queue in order of arrival, even if one customer overtook another on the way.
-    #[inline]
+    #[inline(always)]
     pub fn join(&mut self, id: StageId, stage: &Stage, customer: Customer) {
         let queue = &mut self.by_stage[id];
         match queue.back() {
@@ -85,7 +85,7 @@ impl Queues {
         self.total += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take_first(&mut self, id: StageId, stage: &Stage) -> Option<Customer> {
         let customer = self.by_stage[id].pop_front()?;
         if self.by_stage[id].is_empty() {
