@@ -10,7 +10,7 @@ from pathlib import Path
 from time import process_time
 from typing import Any, NamedTuple
 
-import stormpy  # type: ignore[import-untyped]
+import stormpy
 
 from peers import fleet_mdp
 from peers.fleet import Fleet, load
