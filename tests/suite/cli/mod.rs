@@ -1,0 +1,7 @@
+//! The command line, through the binary.
+
+mod bad_input;
+mod interruption;
+mod output;
+mod repeatability;
+mod settings;

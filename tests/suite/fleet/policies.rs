@@ -1,0 +1,56 @@
+//! How good the built-in policies are on the shipped scenarios.
+
+use skyrelay::fleet::{Difference, RunOptions};
+
+use crate::support::fleet::{REPLICATIONS, greedy, options, planner, rolling_horizon, shipped, simulate};
+use crate::support::noise;
+
+#[test]
+fn greedy_is_as_good_as_a_plain_nearest_customer_rule() {
+    for (name, changes, plain, horizon) in [
+        ("line", "fleet.uavs=1 limits.customers=2", 0.1495, 1e5),
+        ("line", "", 0.2663, 1e5),
+        ("line", "fleet.uavs=3 limits.customers=4", 0.3312, 1e5),
+        ("star", "fleet.uavs=1", 0.1085, 1e5),
+        ("star", "limits.customers=2 limits.queue=1", 0.2848, 1e5),
+        ("star", "", 0.3074, 1e5),
+        ("ring", "fleet.uavs=1", 0.1604, 1e5),
+        ("ring", "", 0.2805, 1e5),
+        ("ring", "limits.customers=3", 0.3127, 1e5),
+        ("ring", "fleet.uavs=3", 0.3321, 1e5),
+        ("campus", "", 1.628, 1e4),
+        ("town", "", 14.7, 1e3),
+    ] {
+        let rate = simulate(&shipped(name, changes), &greedy(), options(horizon)).reward_rate;
+        assert!(rate.mean + noise(rate, REPLICATIONS) >= 0.997 * plain, "{name} {changes}: {rate:?}");
+    }
+}
+
+fn assert_rolling_horizon_earns(name: &str, target: f64, run: RunOptions) {
+    let (scenario, replications) = (shipped(name, ""), run.replications.unwrap());
+    let result = simulate(&scenario, &rolling_horizon(&planner(&scenario)), run);
+    let rate = result.reward_rate;
+    assert!(rate.mean + noise(rate, replications) >= target, "{name}: {rate:?}");
+    let lead = Difference::new(&result, &simulate(&scenario, &greedy(), run)).reward_rate.unwrap();
+    assert!(lead.mean + noise(lead, replications) >= 0.0, "{name}: {lead:?} against greedy");
+}
+
+#[test]
+fn rolling_horizon_is_near_the_optimum_of_small_fleets() {
+    for (name, optimum, gap) in
+        [("line", 0.27185906, 0.02), ("ring", 0.28860645, 0.02), ("star", 0.36726155, 0.03)]
+    {
+        assert_rolling_horizon_earns(name, optimum * (1.0 - gap), options(100_000.0));
+    }
+}
+
+#[test]
+fn rolling_horizon_meets_its_target_on_the_campus() {
+    assert_rolling_horizon_earns("campus", 1.645, RunOptions { warmup: Some(200.0), ..options(1_500.0) });
+}
+
+#[test]
+fn rolling_horizon_meets_its_target_on_the_town() {
+    let run = RunOptions { replications: Some(8), warmup: Some(100.0), ..options(100.0) };
+    assert_rolling_horizon_earns("town", 15.8, run);
+}

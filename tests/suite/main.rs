@@ -1,0 +1,5 @@
+//! The integration tests, built as one binary. All are seeded, and none is timed.
+
+mod cli;
+mod fleet;
+mod support;

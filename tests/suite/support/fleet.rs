@@ -1,0 +1,71 @@
+//! Fleets, policies and runs of them.
+
+use serde_json::{Value, json};
+use skyrelay::fleet::{
+    Action, Contender, Evaluation, FleetMdp, Greedy, Policy, PolicyResult, RollingHorizon, RunOptions,
+    Scenario, UavId, ValueTable, View,
+};
+use skyrelay::mdp::Stopping;
+use skyrelay::progress::Silent;
+
+pub const REPLICATIONS: u32 = 20;
+
+pub const TIMINGS: [&str; 4] =
+    ["exponential", "deterministic", r#"{"gamma":{"cv":0.5}}"#, r#"{"lognormal":{"cv":0.8}}"#];
+
+pub fn scenario(json: &Value, changes: &str) -> Scenario {
+    Scenario::new(&super::document(json, changes)).unwrap()
+}
+
+pub fn shipped(name: &str, changes: &str) -> Scenario {
+    scenario(&super::shipped_json(name), changes)
+}
+
+/// A plain queue with one server and a mean service time of 1: the flight back is free and all but instant.
+pub fn queue(rate: f64, changes: &str) -> Scenario {
+    let file = json!({
+        "version": 1, "kind": "fleet",
+        "nodes": [{"id": "R", "kind": "rss"}, {"id": "B", "kind": "hp"}],
+        "sections": [{"from": "R", "to": "B", "fly": 1e-6, "fly_fuel": 0, "escort": 1, "escort_fuel": 0}],
+        "routes": [{"path": ["R", "B"], "rate": rate}],
+        "fleet": {"uavs": 1, "fuel": 1, "refuel": 1},
+    });
+    scenario(&file, changes)
+}
+
+pub fn solve(scenario: &Scenario) -> ValueTable {
+    FleetMdp::new(scenario).unwrap().solve(Stopping::default(), &Silent).unwrap()
+}
+
+pub fn options(horizon: f64) -> RunOptions {
+    RunOptions { replications: Some(REPLICATIONS), horizon: Some(horizon), ..RunOptions::default() }
+}
+
+pub fn simulate(scenario: &Scenario, contender: &Contender, options: RunOptions) -> PolicyResult {
+    Evaluation::new(scenario, options).unwrap().simulate(contender).unwrap()
+}
+
+pub fn greedy() -> Contender<'static> {
+    Contender::new("greedy", |_| Greedy::default())
+}
+
+pub fn planner(scenario: &Scenario) -> RollingHorizon {
+    RollingHorizon::new(scenario, &Default::default()).unwrap()
+}
+
+pub fn rolling_horizon(planner: &RollingHorizon) -> Contender<'_> {
+    Contender::new("rolling-horizon", |_| planner.policy())
+}
+
+pub fn mdp(table: &ValueTable) -> Contender<'_> {
+    Contender::new("mdp", |_| table.policy())
+}
+
+/// A policy that is a plain function.
+pub struct Rule(pub fn(&View, UavId) -> Action);
+
+impl Policy for Rule {
+    fn decide(&mut self, view: &View, uav: UavId) -> Action {
+        self.0(view, uav)
+    }
+}
