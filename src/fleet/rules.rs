@@ -113,11 +113,12 @@ impl Scenario {
         }
     }
 
-    /// The least fuel with which a UAV may start to escort a customer at `stage`.
+    /// The least fuel with which a UAV may be at `stage` and start to escort a customer there. Where an escort
+    /// takes less fuel than an empty flight, being there may take more than the escort does.
     #[inline]
     pub fn fuel_to_escort(&self, stage: StageId) -> Fuel {
         let stage = &self.demand().stages()[stage];
-        self.fuel_needed(stage.cost.fuel, stage.to)
+        self.fuel_needed(stage.cost.fuel, stage.to).max(self.network().reserve(stage.node))
     }
 
     /// The least fuel with which a UAV can escort a customer at `stage` to the end of their walk, if it may

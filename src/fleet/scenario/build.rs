@@ -95,13 +95,19 @@ pub(super) fn check_reach(scenario: &Scenario) -> Result<()> {
         for stage in demand.walk(route.stage) {
             let (job, escort) = scenario.leg(stage);
             let (out, back) = (network.reserve(job.from), network.reserve(job.to));
-            let needed = out + escort.fuel + back;
+            // The flight out is legal only with the fuel to return empty, even if the escort takes less.
+            let needed = out + out.max(escort.fuel + back);
             if needed <= tank {
                 continue;
             }
             let name = network.job_name(demand.stages()[stage].job);
             let cause = if out == Fuel::UNREACHABLE {
                 format!("the E-job {name} is out of reach: no sections join it to an RSS")
+            } else if out > escort.fuel + back {
+                format!(
+                    "the E-job {name} is out of reach: it needs {needed} fuel ({out} from the nearest RSS, and \
+                     as much in reserve to fly back empty), and a full tank holds {tank}"
+                )
             } else {
                 format!(
                     "the E-job {name} is out of reach: it needs {needed} fuel ({out} from the nearest RSS, {} to \

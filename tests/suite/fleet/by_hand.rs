@@ -1,10 +1,11 @@
-//! A deterministic scenario that is small enough to follow by hand.
+//! Deterministic scenarios that are small enough to follow by hand.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use skyrelay::engine::{Seed, Time};
 use skyrelay::fleet::{Action, Event, Illegal, Scenario, Simulation, UavId};
 
-use crate::support::fleet::{greedy, options, scenario, simulate};
+use crate::support::fleet::{greedy, options, planner, rolling_horizon, scenario, simulate};
+use crate::support::{assert_mentions, document, refusal};
 
 /// Three stations in a row. Each of a walk's two legs takes 3 minutes and the whole tank.
 fn relay(changes: &str) -> Scenario {
@@ -70,4 +71,32 @@ fn a_lone_uav_keeps_every_customer_waiting_for_one_refuelling() {
     assert_eq!(service.handoff_wait_share.unwrap().mean, 1.0);
     assert_eq!((service.handoff_wait.mean.unwrap().mean, service.handoff_wait.max), (4.0, Some(4.0)));
     assert!((service.wait.mean.unwrap().mean - service.pickup_wait.mean.unwrap().mean - 4.0).abs() < 1e-9);
+}
+
+/// The flight from R out to A takes 2 fuel, and the escort back only 1.
+fn downhill() -> Value {
+    json!({
+        "version": 1, "kind": "fleet", "timing": "deterministic",
+        "nodes": [{"id": "R", "kind": "rss"}, {"id": "A", "kind": "cas"}],
+        "sections": [{"from": "R", "to": "A", "fly": 2, "escort": 3, "escort_fuel": 1}],
+        "routes": [{"path": ["A", "R"], "rate": 1}],
+        "fleet": {"uavs": 1, "fuel": 4, "refuel": 5},
+        "limits": {"customers": 2},
+    })
+}
+
+#[test]
+fn a_start_from_which_a_uav_could_not_return_empty_is_out_of_reach() {
+    let message = refusal(Scenario::new(&document(&downhill(), "fleet.fuel=3")));
+    assert_mentions(&message, &["routes[0]", "A → R", "needs 4 fuel", "holds 3"]);
+}
+
+#[test]
+fn policies_keep_the_fuel_to_return_empty_when_the_escort_takes_less() {
+    // After one walk 3 fuel is left: enough for another, but not to set out. So each walk takes 2 + 3 + 5.
+    let fleet = scenario(&downhill(), "fleet.fuel=6");
+    for policy in [greedy(), rolling_horizon(&planner(&fleet))] {
+        let rate = simulate(&fleet, &policy, options(1_000.0)).service_rate;
+        assert!((rate.mean - 0.1).abs() < 1e-9, "{}: {rate:?}", policy.name());
+    }
 }

@@ -75,13 +75,13 @@ impl Model {
         let ticks_per_fuel = settings.fuel_weight * refuel / scenario.tank().amount().max(f64::EPSILON);
         let leg = |stage| {
             let (job, cost) = scenario.leg(stage);
-            let needed = scenario.fuel_to_escort(stage);
+            let spare_fuel_burnt = cost.fuel + network.reserve(job.to) - network.reserve(job.from);
             Leg {
                 node: job.from,
                 time: cost.time,
-                needed,
+                needed: scenario.fuel_to_escort(stage),
                 next: scenario.demand().stages()[stage].next,
-                effort: ticks(cost.time) + ticks_per_fuel * (needed - network.reserve(job.from)).amount(),
+                effort: ticks(cost.time) + ticks_per_fuel * spare_fuel_burnt.amount(),
                 urgency: if mean_reward > 0.0 { job.reward.max(0.0) / mean_reward } else { 1.0 },
             }
         };
