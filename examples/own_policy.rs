@@ -14,7 +14,11 @@ impl Policy for Cautious {
         }
         let nearest = scenario.nearby(at.node).iter().find(|way| view.waiting_at(way.node) > 0);
         match nearest.map(|way| Action::Fly(way.first)) {
-            Some(fly) if at.fuel.amount() > 0.7 * scenario.tank().amount() && view.check(uav, fly).is_ok() => fly,
+            Some(fly)
+                if at.fuel.amount() > 0.7 * scenario.tank().amount() && view.check(uav, fly).is_ok() =>
+            {
+                fly
+            }
             _ => scenario.towards_refuelling(at).unwrap_or(Action::Wait),
         }
     }
@@ -23,8 +27,10 @@ impl Policy for Cautious {
 fn main() -> skyrelay::Result<()> {
     let scenario = Scenario::read("scenarios/line.json")?;
     let optimum = FleetMdp::new(&scenario)?.solve(Default::default(), &Silent)?.optimum();
-    let policies = [Contender::new("cautious", |_| Cautious), Contender::new("greedy", |_| Greedy::default())];
-    let comparison = Evaluation::new(&scenario, Default::default())?.with_optimum(optimum).compare(&policies)?;
+    let policies =
+        [Contender::new("cautious", |_| Cautious), Contender::new("greedy", |_| Greedy::default())];
+    let comparison =
+        Evaluation::new(&scenario, Default::default())?.with_optimum(optimum).compare(&policies)?;
     print!("{}", comparison.text());
     assert!(comparison.policies[0].gap.is_some_and(|gap| gap > 0.0), "no policy beats the optimum");
     Ok(())

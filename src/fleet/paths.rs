@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Action, Fuel, JobId, NodeId, Position, Scenario};
+use super::{Action, Fuel, JobId, NodeId, Position, Scenario, Transition};
 use crate::engine::Time;
 
 /// The end of a way that no other beats in both time and fuel.
@@ -25,6 +25,14 @@ pub(crate) fn search(
     scenario: &Scenario,
     starts: impl IntoIterator<Item = Position>,
     allowed: impl Fn(Action) -> bool,
+    visit: impl FnMut(&Label) -> ControlFlow<()>,
+) -> (Vec<Label>, ControlFlow<()>) {
+    search_by(starts, |at| scenario.moves(at).filter(|&(action, _)| allowed(action)), visit)
+}
+
+fn search_by<Moves: Iterator<Item = (Action, Transition)>>(
+    starts: impl IntoIterator<Item = Position>,
+    moves: impl Fn(Position) -> Moves,
     mut visit: impl FnMut(&Label) -> ControlFlow<()>,
 ) -> (Vec<Label>, ControlFlow<()>) {
     let mut found: Vec<Label> =
@@ -47,8 +55,8 @@ pub(crate) fn search(
         if visit(&label).is_break() {
             return (settled, ControlFlow::Break(()));
         }
-        for (action, step) in scenario.moves(label.at) {
-            if allowed(action) && improves(step.end, &fullest) {
+        for (action, step) in moves(label.at) {
+            if improves(step.end, &fullest) {
                 let next = Label {
                     at: step.end,
                     time: label.time + step.cost.time,
@@ -175,7 +183,15 @@ impl Scenario {
     fn fly_from(&self, node: NodeId, mut stop: impl FnMut(&Label) -> bool) -> (Vec<Label>, ControlFlow<()>) {
         let visit =
             |label: &Label| if stop(label) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        search(self, [Position { node, fuel: self.tank() }], |action| action != Action::Refuel, visit)
+        // A way is flown in either direction, so the reserve is left to whoever knows which end is the last.
+        let flights = |at: Position| {
+            self.network().jobs_from(at.node).filter_map(move |id| {
+                let job = self.network().job(id);
+                let end = Position { node: job.to, fuel: at.fuel - job.fly.fuel };
+                (end.fuel >= Fuel::ZERO).then_some((Action::Fly(id), Transition { end, cost: job.fly }))
+            })
+        };
+        search_by([Position { node, fuel: self.tank() }], flights, visit)
     }
 
     fn ways(&self, labels: &[Label]) -> Vec<Way> {

@@ -1,7 +1,8 @@
 //! Iteration towards the best long-run reward rate, stopped by proven bounds.
 
 use super::gain_search::GainSearch;
-use super::{Bounds, Stopping};
+use super::leaps::Leaps;
+use super::{Bounds, Stopping, Values};
 use crate::progress::{Progress, Task};
 use crate::{Error, Result};
 
@@ -14,20 +15,14 @@ pub trait AverageModel {
     /// Proven bounds on the gain from the values as they stand, rounding included.
     fn gain_bounds(&mut self) -> Bounds;
 
-    /// Adds `offset` to every value.
-    fn shift(&mut self, offset: f64);
-
-    /// The relative precision of the values.
-    fn precision(&self) -> f64;
-
-    /// Moves the values to a higher precision, and says whether there was one.
-    fn refine(&mut self) -> Result<bool>;
+    /// The table.
+    fn values(&mut self) -> &mut Values;
 }
 
 /// How a sweep changed the values that the next sweep will read before it updates them.
 #[derive(Debug, Clone, Copy)]
 pub struct Change {
-    range: Bounds,
+    pub(super) range: Bounds,
     values: Bounds,
 }
 
@@ -60,9 +55,8 @@ pub struct AverageSolution {
 
 /// The default tolerance, as a share of the gain.
 const TOLERANCE: f64 = 5e-4;
-/// If the changes have not halved in this many sweeps, the values may be going round in a cycle.
-const PATIENCE: u32 = 24;
-const DAMPING: f64 = 0.25;
+/// Double precision is given up on after this many failed proofs at the level of noise.
+const MOST_NOISY_PROOFS: u32 = 100;
 /// Changes within this many roundings of the largest value are mostly noise.
 const NOISE: f64 = 4.0;
 
@@ -81,23 +75,19 @@ pub fn solve_average(
     let allowed = |gain: f64| tolerance * gain.abs().max(least_scale);
     let task = Task::begin(progress, "Solving the MDP");
     let mut search = GainSearch::new(known);
-    let (mut damping, mut halved) = (0.0, (0, f64::INFINITY));
+    let mut leaps = Leaps::new();
     let (mut width_per_change, mut first_width) = (None, None);
     let mut noisy_proofs = 0;
     for sweeps in 1.. {
-        let change = model.sweep(search.gain(), damping);
-        let noise = NOISE * model.precision() * change.values.size();
+        let change = leaps.sweep(model, search.gain());
+        let noise = NOISE * model.values().precision() * change.values.size();
         search.follow(change.range, noise);
         // Only differences between values count, so a common offset just wastes digits.
         let is_offset = change.values.middle().abs() > change.values.width();
         if is_offset {
-            model.shift(-change.values.middle());
+            model.values().shift(-change.values.middle());
         }
-        if change.range.size() <= halved.1 / 2.0 {
-            halved = (sweeps, change.range.size());
-        } else if sweeps - halved.0 >= PATIENCE {
-            damping = DAMPING;
-        }
+        leaps.follow(change.range, noise);
         let expected_width =
             change.range.size() * width_per_change.unwrap_or(4.0 / search.span().unwrap_or(1.0));
         let first_width = *first_width.get_or_insert(expected_width);
@@ -119,8 +109,8 @@ pub fn solve_average(
         }
         width_per_change = Some(gain.width() / change.range.size());
         let Bounds { low, high } = search.prove(gain);
-        noisy_proofs += u32::from(is_noise && !model.refine()?);
-        if is_last || noisy_proofs > 4 * PATIENCE {
+        noisy_proofs += u32::from(is_noise && !model.values().widen()?);
+        if is_last || noisy_proofs > MOST_NOISY_PROOFS {
             let cause =
                 if is_last { "the limit on sweeps was reached" } else { "double precision can do no better" };
             return Err(Error::Limit(format!(

@@ -3,8 +3,12 @@
 mod average;
 mod bounds;
 mod gain_search;
+mod leaps;
 mod stopping;
+mod values;
 
 pub use average::{AverageModel, AverageSolution, Change, solve_average};
 pub use bounds::Bounds;
 pub use stopping::Stopping;
+pub use values::Values;
+pub(crate) use values::usable_memory;

@@ -31,7 +31,7 @@ enum Checked {
 
 enum Ready {
     Greedy,
-    RollingHorizon(RollingHorizon),
+    RollingHorizon(Box<RollingHorizon>),
     Table(Box<ValueTable>),
 }
 
@@ -122,7 +122,7 @@ fn check(origin: Origin, scenario: &Scenario, compile: impl Fn() -> Result<Fleet
             return Ok(Checked::ToSolve(compile()?.into(), stopping));
         }
         Origin::BuiltIn("rolling-horizon", settings) => {
-            Ready::RollingHorizon(settings.read(|settings| RollingHorizon::new(scenario, &settings))?)
+            Ready::RollingHorizon(settings.read(|settings| RollingHorizon::new(scenario, &settings))?.into())
         }
         Origin::BuiltIn(_, settings) => settings.read(|NoSettings {}| Ok(Ready::Greedy))?,
     }))

@@ -8,7 +8,6 @@ mod size;
 mod sweep;
 mod table;
 mod uav_states;
-mod values;
 mod waves;
 
 use layout::Layout;
@@ -17,12 +16,11 @@ pub use size::{MdpOutline, MdpSize};
 use sweep::Sweeper;
 pub use table::{Solution, ValueTable};
 use uav_states::{UavState, UavStates};
-use values::Values;
 use waves::Waves;
 
 use super::Scenario;
 use crate::Result;
-use crate::mdp::{Stopping, solve_average};
+use crate::mdp::{Bounds, Stopping, Values, solve_average};
 use crate::progress::Progress;
 
 /// A scenario's MDP, compiled into tables from which any transition can be worked out.
@@ -71,7 +69,7 @@ impl FleetMdp {
         let mut sweeper = Sweeper { mdp: self, values: Values::zeros(self.layout.states)? };
         let offered = self.grid.offered_reward_rate();
         let worst = -self.grid.waiting_cost() * self.layout.shape.customers as f64;
-        let known = crate::mdp::Bounds { low: worst, high: offered };
+        let known = Bounds { low: worst, high: offered };
         let found = solve_average(&mut sweeper, known, offered / 100.0, stopping, progress)?;
         Ok(ValueTable::new(self, sweeper.values, found))
     }

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::FleetMdp;
 use super::layout::Shape;
 use super::uav_states::{MOST_UAV_STATES, UavStates};
-use super::values::memory;
 use crate::error::require;
 use crate::fleet::{Fuel, Scenario};
+use crate::mdp::usable_memory;
 use crate::store::grouped;
 use crate::{Error, Result};
 
@@ -111,7 +111,7 @@ impl MdpOutline {
             return Ok(());
         }
         let cause =
-            format!("the MDP has {}, and {:.1} GB of memory can be used", self.size(), memory() / 1e9);
+            format!("the MDP has {}, and {:.1} GB of memory can be used", self.size(), usable_memory() / 1e9);
         Err(too_large(&self.real, cause))
     }
 
@@ -128,7 +128,7 @@ impl MdpOutline {
             Shape { uavs: 0, ..self.shape }.states().map_or(f64::INFINITY, |entries| entries as f64);
         let per_entry = 64.0 + 32.0 * self.shape.customers.min(self.shape.stages) as f64;
         let table = self.size().bytes.map_or(f64::INFINITY, |bytes| bytes as f64);
-        one_block <= f64::from(u32::MAX) && table + one_block * per_entry <= memory()
+        one_block <= f64::from(u32::MAX) && table + one_block * per_entry <= usable_memory()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Whole sweeps over the table, on all cores and with the widest vector instructions that the CPU has.
 
-use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use multiversion::multiversion;
 use num_traits::AsPrimitive;
@@ -8,13 +9,12 @@ use rayon::prelude::*;
 
 use super::FleetMdp;
 use super::block::{Drift, Real, Shared, Weights, Worker};
-use super::values::Values;
 use super::waves::Cursor;
-use crate::Result;
-use crate::mdp::{AverageModel, Bounds, Change};
+use crate::mdp::{AverageModel, Bounds, Change, Values};
 
-/// A wave of fewer states than this, on average, is not worth waking another thread for.
-const LEAST_SHARED_WAVE: usize = 2_000;
+/// A thread is worth having only if it gets this many states of the average wave.
+const LEAST_SHARE: usize = 2_000;
+const PIECES_PER_THREAD: usize = 16;
 
 /// The MDP with the table that is being improved.
 pub(super) struct Sweeper<'a> {
@@ -42,26 +42,8 @@ impl AverageModel for Sweeper<'_> {
         Bounds { low: bounds.low - rounding, high: bounds.high + rounding }
     }
 
-    fn shift(&mut self, offset: f64) {
-        match &mut self.values {
-            Values::Single(values) => {
-                values.par_iter_mut().with_min_len(1 << 16).for_each(|value| *value += offset as f32)
-            }
-            Values::Double(values) => {
-                values.par_iter_mut().with_min_len(1 << 16).for_each(|value| *value += offset)
-            }
-        }
-    }
-
-    fn precision(&self) -> f64 {
-        match self.values {
-            Values::Single(_) => f32::EPSILON.into(),
-            Values::Double(_) => f64::EPSILON,
-        }
-    }
-
-    fn refine(&mut self) -> Result<bool> {
-        self.values.widen()
+    fn values(&mut self) -> &mut Values {
+        &mut self.values
     }
 }
 
@@ -90,31 +72,40 @@ fn over_waves<T: Real + AsPrimitive<A>, A: Real, R: Send + Sync + Copy>(
     join: impl Fn(R, R) -> R + Sync,
 ) -> R {
     let (table, weights) = (Shared::new(values), Weights::new(&mdp.queues, mdp.grid.waiting_cost()));
-    let new_space = || (Worker::new(mdp, &weights, &table), Cursor::default());
     let waves = 0..mdp.waves.count();
-    if rayon::current_num_threads() == 1 || mdp.layout.states < LEAST_SHARED_WAVE * waves.len() {
-        let (mut worker, mut cursor) = new_space();
-        let tasks = waves.flat_map(|wave| mdp.waves.leaders(wave).map(move |leader| (wave, leader)));
-        return tasks.map(|(wave, leader)| visit(&mut worker, &mut cursor, wave, leader)).fold(none, join);
+    let threads = rayon::current_num_threads().min(mdp.layout.states / waves.len() / LEAST_SHARE).max(1);
+    // Each piece of a wave, with the number of pieces that must be done before it.
+    let mut pieces = Vec::new();
+    for (wave, leaders) in waves.map(|wave| (wave, mdp.waves.leaders(wave))) {
+        let (before, size) = (pieces.len(), leaders.len().div_ceil(PIECES_PER_THREAD * threads).max(1));
+        let piece = |first: u32| (wave, first..leaders.end.min(first + size as u32), before);
+        pieces.extend(leaders.clone().step_by(size).map(piece));
     }
-    let spaces: Vec<_> = (0..rayon::current_num_threads()).map(|_| Apart(Mutex::new(None))).collect();
-    let run = |(wave, leader)| {
-        let mut space =
-            spaces[rayon::current_thread_index().unwrap_or(0)].0.lock().expect("no thread panics");
-        let (worker, cursor) = space.get_or_insert_with(new_space);
-        visit(worker, cursor, wave, leader)
+    // A wave lasts less than a millisecond, too short for threads to sleep between waves.
+    let (taken, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let work = |_| {
+        let (mut worker, mut cursor, mut result) =
+            (Worker::new(mdp, &weights, &table), Cursor::default(), none);
+        while let Some((wave, leaders, before)) = pieces.get(taken.fetch_add(1, Relaxed)).cloned() {
+            let _counts_as_done = Done(&done);
+            while done.load(Acquire) < before {
+                std::thread::yield_now();
+            }
+            result = leaders.map(|leader| visit(&mut worker, &mut cursor, wave, leader)).fold(result, &join);
+        }
+        result
     };
-    // From within the pool, a wave starts without waking a sleeping thread.
-    rayon::scope(|_| {
-        let over_leaders =
-            |wave| mdp.waves.leaders(wave).into_par_iter().with_max_len(4).map(move |leader| (wave, leader));
-        waves.map(|wave| over_leaders(wave).map(run).reduce(|| none, &join)).fold(none, &join)
-    })
+    (0..threads).into_par_iter().with_max_len(1).map(work).reduce(|| none, &join)
 }
 
-/// Keeps one thread's data off another's cache lines.
-#[repr(align(128))]
-struct Apart<T>(T);
+/// Counts a piece when dropped, so that even a panic leaves no thread waiting.
+struct Done<'a>(&'a AtomicUsize);
+
+impl Drop for Done<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_add(1, Release);
+    }
+}
 
 /// # Safety
 /// As for [`Worker::update`].

@@ -9,10 +9,9 @@ use super::fingerprint::Fingerprint;
 use super::layout::{Layout, Shape};
 use super::size::simplifications;
 use super::uav_states::Activity;
-use super::values::Values;
 use super::{FleetMdp, MdpOutline};
 use crate::fleet::{Action, Position, Scenario, StageId, Uav};
-use crate::mdp::{AverageSolution, Bounds};
+use crate::mdp::{AverageSolution, Bounds, Values};
 use crate::store::{PendingFile, Tensor, TensorFile, write_tensors};
 use crate::{Error, Result};
 

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod interruption;
+mod manual;
 mod output;
 mod repeatability;
 mod settings;

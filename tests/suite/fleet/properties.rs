@@ -166,3 +166,19 @@ fn built_in_policies_hop_between_stations_to_a_walk_that_revisits_nodes() {
         }
     }
 }
+
+#[test]
+fn built_in_policies_serve_everyone_when_escorts_take_less_fuel_than_flights() {
+    let file = json!({
+        "version": 1, "kind": "fleet",
+        "nodes": [{"id": "R", "kind": "rss"}, {"id": "A", "kind": "hp"}, {"id": "B", "kind": "cas"}],
+        "sections": [
+            {"from": "R", "to": "A", "fly": 1, "escort": 2, "escort_fuel": 0},
+            {"from": "R", "to": "B", "fly": 2, "escort": 2, "escort_fuel": 0},
+        ],
+        "routes": [{"path": ["B", "R", "A"], "rate": 1}, {"path": ["B", "R", "B"], "rate": 1}],
+        "fleet": {"uavs": 1, "fuel": 4, "refuel": 2},
+        "limits": {"customers": 1},
+    });
+    assert_everyone_is_served(&file, "");
+}

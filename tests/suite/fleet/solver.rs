@@ -128,3 +128,31 @@ fn the_sweep_limit_is_an_error_with_true_bounds() {
     let (low, high) = message.rsplit_once("from ").unwrap().1.split_once(" to ").unwrap();
     assert!((low.parse().unwrap()..=high.parse().unwrap()).contains(&0.27185906), "{message}");
 }
+
+/// With so few customers, keeping one UAV still for good earns almost as much as using both.
+#[test]
+fn bounds_close_when_two_ways_of_working_earn_almost_the_same() {
+    let section = |from, to, fly, fly_fuel, escort, escort_fuel, reward| {
+        serde_json::json!({
+            "from": from, "to": to, "fly": fly, "fly_fuel": fly_fuel,
+            "escort": escort, "escort_fuel": escort_fuel, "reward": reward,
+        })
+    };
+    let nodes = [("R", "rss"), ("S", "rss"), ("A", "cas"), ("B", "cas")];
+    let file = serde_json::json!({
+        "version": 1, "kind": "fleet",
+        "nodes": nodes.map(|(id, kind)| serde_json::json!({"id": id, "kind": kind})),
+        "sections": [
+            section("R", "S", 1.0, 0.8, 1.5, 0.8, 1),
+            section("R", "A", 0.4, 1.7, 2.9, 0.8, 1),
+            section("R", "B", 1.0, 0.9, 2.8, 1.7, 3),
+            section("S", "B", 0.3, 1.7, 1.3, 0.9, 2),
+        ],
+        "routes": [{"path": ["A", "R"], "rate": 0.004}, {"path": ["B", "S", "R"], "rate": 0.004}],
+        "fleet": {"uavs": 2, "fuel": 4, "refuel": 2.5, "fuel_step": 1},
+        "limits": {"customers": 3},
+    });
+    let mdp = FleetMdp::new(&crate::support::fleet::scenario(&file, "")).unwrap();
+    let table = mdp.solve(Stopping::new(None, Some(3000)).unwrap(), &Silent).unwrap();
+    assert!((table.solution().gain.low / 0.016 - 1.0).abs() < 1e-3);
+}
