@@ -35,6 +35,12 @@ impl Seed {
         Self(scramble(self.0 ^ scramble(number).rotate_left(32)))
     }
 
+    /// A hash of the way to this point.
+    #[inline]
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
     /// The stream at this point.
     pub fn stream(self) -> Stream {
         Stream::seed_from_u64(self.0)

@@ -13,17 +13,26 @@ pub const DEFAULT_SEED: u64 = 1;
 /// The most replications that one run may have.
 pub const MOST_REPLICATIONS: u32 = 10_000_000;
 
+/// The branch of `seed` from which reported results come.
+pub fn evaluation_seeds(seed: u64) -> Seed {
+    Seed::new(seed).named("evaluation")
+}
+
+/// The branch of `seed` for training and whatever guides it, which shares no stream with evaluation.
+pub fn training_seeds(seed: u64) -> Seed {
+    Seed::new(seed).named("training")
+}
+
 /// Runs `count` replications on the current rayon pool, and hands each result to `gather` in order.
 ///
 /// Replication `n` gets the same seed whatever is being run, which pairs the policies of a comparison.
-/// The seeds lie in a branch that no training uses. The first failure, in order, ends the run.
+/// The first failure, in order, ends the run.
 pub fn replicate<T: Send>(
-    seed: u64,
+    seeds: Seed,
     count: u32,
     run: impl Fn(Seed) -> Result<T> + Sync,
     gather: impl FnMut(T) -> Result<()> + Send,
 ) -> Result<()> {
-    let seeds = Seed::new(seed).named("evaluation");
     let next = AtomicU32::new(0);
     let queue = Mutex::new(InOrder { due: 0, early: BTreeMap::new(), gather, status: Ok(()) });
     let work = || {

@@ -151,6 +151,12 @@ impl Scenario {
             .chain(self.moves(from))
     }
 
+    /// The stage at which the end of `action` leaves a customer waiting, if it does.
+    #[inline]
+    pub fn stage_after(&self, action: Action) -> Option<StageId> {
+        if let Action::Escort(stage) = action { self.demand().stages()[stage].next } else { None }
+    }
+
     /// Whether an arrival is let in, given the customers in the system and those who already wait for the
     /// first E-job of the arrival's route.
     #[inline]

@@ -4,6 +4,7 @@ mod average;
 mod bounds;
 mod gain_search;
 mod leaps;
+pub mod learning;
 mod stopping;
 mod values;
 

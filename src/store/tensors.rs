@@ -33,6 +33,14 @@ impl Element for f32 {
     const DTYPE: Dtype = Dtype::F32;
 }
 
+impl Element for u32 {
+    const DTYPE: Dtype = Dtype::U32;
+}
+
+impl Element for u64 {
+    const DTYPE: Dtype = Dtype::U64;
+}
+
 impl Element for f64 {
     const DTYPE: Dtype = Dtype::F64;
 }
@@ -90,7 +98,7 @@ pub(crate) fn write_tensors(
     file.commit()
 }
 
-/// A saved policy that is known to be whole. Its errors leave naming the file to the caller.
+/// A saved policy that is known to be whole.
 pub(crate) struct TensorFile {
     file: File,
     index: Metadata,
@@ -106,7 +114,12 @@ impl TensorFile {
             && start[4..] == *b"\0\0\0\0{"
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
+    /// Opens the file for `read`, and names it in any error.
+    pub fn open_with<T>(path: &Path, read: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        Self::open(path).and_then(|file| read(&file)).map_err(|error| error.within(path.display()))
+    }
+
+    fn open(path: &Path) -> Result<Self> {
         let mut file = File::open(path).map_err(damaged)?;
         let size = file.metadata().map_err(damaged)?.len();
         let mut length = [0; 8];

@@ -17,8 +17,8 @@ pub use tally::{Customers, Outcome, Visit};
 
 use super::{Policy, Scenario};
 use crate::Result;
-use crate::engine::Stream;
-use crate::experiment::replicate;
+use crate::engine::{Seed, Stream};
+use crate::experiment::{evaluation_seeds, replicate};
 use crate::mdp::Bounds;
 use crate::progress::{Progress, Silent, Task};
 
@@ -59,6 +59,7 @@ pub type VisitSink<'a> = &'a mut (dyn FnMut(&str, u32, &[Visit]) -> Result<()> +
 pub struct Evaluation<'a> {
     scenario: &'a Scenario,
     plan: Plan,
+    seeds: Seed,
     optimum: Option<Bounds>,
     progress: &'a dyn Progress,
     visits: Option<VisitSink<'a>>,
@@ -67,13 +68,20 @@ pub struct Evaluation<'a> {
 impl<'a> Evaluation<'a> {
     /// Fails if the options are out of range.
     pub fn new(scenario: &'a Scenario, options: RunOptions) -> Result<Self> {
+        let plan = Plan::new(scenario, options)?;
         Ok(Self {
             scenario,
-            plan: Plan::new(scenario, options)?,
+            plan,
+            seeds: evaluation_seeds(plan.seed),
             optimum: None,
             progress: &Silent,
             visits: None,
         })
+    }
+
+    /// Draws from `seeds`, in place of the streams that reports use.
+    pub(super) fn with_seeds(self, seeds: Seed) -> Self {
+        Self { seeds, ..self }
     }
 
     /// Reports gaps to this optimum.
@@ -107,7 +115,7 @@ impl<'a> Evaluation<'a> {
         let keeps_visits = self.visits.is_some();
         let (mut summary, mut number) = (Summary::new(scenario, plan), 0);
         replicate(
-            plan.seed,
+            self.seeds,
             plan.replications,
             |seed| {
                 (contender.run)(&Setting {

@@ -68,6 +68,12 @@ impl Fingerprint {
         Self { structure, parameters }
     }
 
+    /// What differs in `scenario`, if anything, for a policy that can act anywhere.
+    pub fn differences(&self, scenario: &Self) -> Option<String> {
+        differences(&self.structure, &scenario.structure)
+            .or_else(|| differences(&self.parameters, &scenario.parameters))
+    }
+
     /// Fails if a policy made for `self` cannot act in `scenario`. Otherwise says what differs, if anything.
     pub fn check(&self, scenario: &Self) -> Result<Option<String>> {
         match differences(&self.structure, &scenario.structure) {

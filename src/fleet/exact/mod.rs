@@ -10,6 +10,7 @@ mod table;
 mod uav_states;
 mod waves;
 
+pub(crate) use fingerprint::Fingerprint;
 use layout::Layout;
 use queue_tables::QueueTables;
 pub use size::{MdpOutline, MdpSize};

@@ -136,14 +136,15 @@ impl ValueTable {
     /// Reads a table to act in `scenario`, which must have the same states and legal actions as the one that
     /// was solved. Its rates, times and rewards may differ.
     pub fn load(path: impl AsRef<Path>, scenario: &Scenario) -> Result<Self> {
-        let path = path.as_ref();
-        TensorFile::open(path)
-            .and_then(|file| Self::from_file(&file, scenario))
-            .map_err(|error| error.within(path.display()))
+        TensorFile::open_with(path.as_ref(), |file| Self::from_file(file, scenario))
     }
 
-    fn from_file(file: &TensorFile, scenario: &Scenario) -> Result<Self> {
-        if file.kind() != KIND {
+    pub(crate) fn is_in(file: &TensorFile) -> bool {
+        file.kind() == KIND
+    }
+
+    pub(crate) fn from_file(file: &TensorFile, scenario: &Scenario) -> Result<Self> {
+        if !Self::is_in(file) {
             return Err(Error::Input(format!(
                 "holds a policy of kind `{}`, not a solved table",
                 file.kind()

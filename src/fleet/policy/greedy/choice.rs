@@ -40,7 +40,7 @@ pub(super) fn customer_here(view: &View, uav: UavId, at: Position) -> Option<Sta
         &[only] => Some(only).filter(able),
         stages => {
             let brought = view.events().iter().find_map(|&event| match event {
-                Event::Finished(id, action) if id == uav => stage_after(view, action),
+                Event::Finished(id, action) if id == uav => view.scenario().stage_after(action),
                 _ => None,
             });
             stages.iter().copied().filter(able).min_by_key(|&stage| {
@@ -96,21 +96,13 @@ pub(super) fn refuel_for(view: &View, at: Position, goal: NodeId) -> Option<Acti
     }
 }
 
-/// The stage of the customer who is left waiting when `action` ends.
-#[inline(always)]
-pub(super) fn stage_after(view: &View, action: Action) -> Option<StageId> {
-    match action {
-        Action::Escort(stage) => view.scenario().demand().stages()[stage].next,
-        _ => None,
-    }
-}
-
 /// How long until `uav`, at the end of `way`, is taken to be at the way's start; `None` if it has a customer
 /// to take on. The rest of a last leg counts half, since waiting for that UAV saves another's flight.
 #[inline(always)]
 pub(super) fn time_to_come(view: &View, uav: UavId, way: &Way) -> Option<Time> {
     let action = view.uavs()[uav].action;
-    if stage_after(view, action).is_some() || way.time > Time::ZERO && view.waiting_at(way.node) > 0 {
+    if view.scenario().stage_after(action).is_some() || way.time > Time::ZERO && view.waiting_at(way.node) > 0
+    {
         return None;
     }
     let halves = u8::from(matches!(action, Action::Escort(_)));

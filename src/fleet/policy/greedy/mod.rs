@@ -4,7 +4,7 @@ mod choice;
 
 use std::ops::ControlFlow;
 
-use choice::{Call, Need, customer_here, nearest_call, refuel_for, stage_after, time_to_come};
+use choice::{Call, Need, customer_here, nearest_call, refuel_for, time_to_come};
 use rustc_hash::FxHashMap;
 
 use super::Policy;
@@ -81,6 +81,23 @@ impl Greedy {
     /// How many nodes get a turn in one instant.
     const TURNS: usize = 2;
 
+    /// What greedy would do, for a policy that asks the UAVs in its own order and may not follow the advice.
+    #[inline]
+    pub fn advise(&mut self, view: &View, uav: UavId) -> Action {
+        let action = self.choose(view, uav);
+        // Any other UAV that is of no use to a customer goes to refuel, so only a full one needs an errand.
+        if !action.is_wait() || view.waiting() == 0 || view.uavs()[uav].position.fuel < view.scenario().tank()
+        {
+            return action;
+        }
+        (self.quiet_turns, self.turns_left) = (0, 1);
+        if let Some(node) = self.take_turn(view) {
+            self.attend(view, node);
+            self.to_ask.clear();
+        }
+        if self.errands.is_empty() { action } else { self.choose(view, uav) }
+    }
+
     #[inline(always)]
     fn choose(&mut self, view: &View, uav: UavId) -> Action {
         let (scenario, at) = (view.scenario(), view.uavs()[uav].position);
@@ -123,7 +140,7 @@ impl Greedy {
                 Event::TurnedAway(_) => continue,
                 Event::Finished(uav, action) => {
                     self.to_ask.push(uav);
-                    stage_after(view, action)
+                    view.scenario().stage_after(action)
                 }
             };
             self.quiet_turns = 0;

@@ -1,0 +1,53 @@
+//! The check that keeps training from handing back a policy worse than `greedy`.
+
+use serde::{Deserialize, Serialize};
+
+use super::learned::Knowledge;
+use crate::Result;
+use crate::engine::Seed;
+use crate::fleet::{Contender, Difference, Evaluation, Greedy, Plan, RunOptions, Scenario};
+use crate::progress::Progress;
+use crate::stats::Estimate;
+
+const REPLICATIONS: u32 = 12;
+/// The share of the default horizon that is enough to see a lead of about half a percent.
+const HORIZON_SHARE: f64 = 0.5;
+
+/// A learned policy against `greedy`, on the same customers, from streams that nothing else uses.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct GreedyCheck {
+    /// The reward rate of what was learned.
+    pub reward_rate: Estimate,
+    /// That of `greedy`.
+    pub greedy_reward_rate: Estimate,
+    /// The paired difference.
+    pub lead: Estimate,
+    /// The share of decisions that fell back on `greedy`, for a table.
+    pub fallback_share: Option<f64>,
+    /// Whether the lead is significant, and the policy never stalled. If not, the policy acts as `greedy`.
+    pub passed: bool,
+}
+
+impl GreedyCheck {
+    pub(super) fn run(
+        scenario: &Scenario,
+        knowledge: &Knowledge,
+        seeds: Seed,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let horizon = HORIZON_SHARE * Plan::new(scenario, RunOptions::default())?.horizon;
+        let options =
+            RunOptions { replications: Some(REPLICATIONS), horizon: Some(horizon), ..RunOptions::default() };
+        let mut evaluation = Evaluation::new(scenario, options)?.with_seeds(seeds).with_progress(progress);
+        let learned = evaluation.simulate(&knowledge.contender("what was learned"))?;
+        let greedy = evaluation.simulate(&Contender::new("greedy, to check it", |_| Greedy::default()))?;
+        let lead = Difference::new(&learned, &greedy).reward_rate.expect("there are replications");
+        Ok(Self {
+            reward_rate: learned.reward_rate,
+            greedy_reward_rate: greedy.reward_rate,
+            lead,
+            fallback_share: learned.shares.values().next().copied().flatten(),
+            passed: lead.mean > 0.0 && lead.is_significant() && !learned.stalled,
+        })
+    }
+}

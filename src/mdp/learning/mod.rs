@@ -1,0 +1,82 @@
+//! Learning from experience: Q-learning and SARSA on a table, and Q as a weighted sum of features.
+
+mod linear;
+mod softmax;
+mod table;
+mod temporal_difference;
+
+pub use linear::{FeaturedEnvironment, LinearSettings, learn_weights};
+use serde::Serialize;
+pub use softmax::Softmax;
+pub use table::{DenseTable, Entry, QTable, SparseTable, Trust};
+pub use temporal_difference::{KeyedEnvironment, Target, TdOutcome, TdSettings, learn_table};
+
+/// A model that can be played, one decision at a time.
+pub trait Environment {
+    /// Takes the option with this number, of those on offer, and runs on to the next decision.
+    fn step(&mut self, option: usize) -> Outcome;
+}
+
+/// What came of a step.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Outcome {
+    /// The reward on the way.
+    pub reward: f64,
+    /// The time that passed; 1 in a model that counts steps.
+    pub elapsed: f64,
+    /// How the next decision follows from this one.
+    pub sequel: Sequel,
+}
+
+/// How the next decision follows from a step.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sequel {
+    /// The step led to it.
+    Continues,
+    /// The episode ended, with nothing more to earn, and the decision opens a new one.
+    Ended,
+    /// The run was cut off and begun anew, so the step teaches nothing.
+    Cut,
+}
+
+/// One point of a learning curve.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct CurvePoint {
+    /// Steps so far.
+    pub steps: u64,
+    /// What was earned per unit of time since the point before, exploration included.
+    pub reward_rate: Option<f64>,
+    /// The entries of the table so far, or the number of weights.
+    pub entries: usize,
+}
+
+/// Sums rewards and times between the points of a curve.
+#[derive(Debug, Clone, Copy, Default)]
+struct Earnings {
+    reward: f64,
+    elapsed: f64,
+}
+
+impl Earnings {
+    #[inline]
+    fn add(&mut self, reward: f64, elapsed: f64) {
+        self.reward += reward;
+        self.elapsed += elapsed;
+    }
+
+    fn rate(&self) -> Option<f64> {
+        (self.elapsed > 0.0).then(|| self.reward / self.elapsed)
+    }
+}
+
+/// The most steps that one training may take.
+const MOST_STEPS: u64 = 1_000_000_000_000;
+
+fn check_steps(steps: u64) -> crate::Result<()> {
+    crate::error::require!(
+        (1..=MOST_STEPS).contains(&steps),
+        "steps",
+        "must be from 1 to 10^12, not {steps}"
+    );
+    Ok(())
+}
