@@ -32,6 +32,7 @@ pub mod engine;
 mod error;
 pub mod experiment;
 pub mod fleet;
+pub mod grid;
 pub mod mdp;
 pub mod progress;
 pub mod report;

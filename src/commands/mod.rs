@@ -1,16 +1,20 @@
 //! What the command line calls: each command, dispatched by the scenario's kind.
 
+mod explicit;
 mod fleet;
+mod kind;
 mod policy_source;
 
 use std::path::PathBuf;
 
-use crate::Result;
+use kind::Kind;
+
 use crate::fleet::{RunOptions, Scenario};
 use crate::mdp::Stopping;
 use crate::progress::Progress;
 use crate::report::{FleetCheck, Folder, Report};
 use crate::store::{Document, PendingFile};
+use crate::{Error, Result};
 
 /// What [`compare`] is asked to do.
 #[derive(Debug, Clone, Default)]
@@ -48,7 +52,10 @@ pub struct SolveOptions {
 
 /// Validates and describes a scenario.
 pub fn check(document: &Document) -> Result<Box<dyn Report>> {
-    Ok(Box::new(FleetCheck::new(&Scenario::new(document)?)))
+    Ok(match Kind::of(document)? {
+        Kind::Fleet => Box::new(FleetCheck::new(&Scenario::new(document)?)),
+        kind @ (Kind::Grid | Kind::Mdp) => Box::new(explicit::check(document, kind)?),
+    })
 }
 
 /// Measures one or more policies on the same customers. `folder` takes files that are written on the way.
@@ -58,7 +65,16 @@ pub fn compare(
     folder: Option<&mut Folder>,
     progress: &dyn Progress,
 ) -> Result<Box<dyn Report>> {
-    Ok(Box::new(fleet::compare(document, options, folder, progress)?))
+    match Kind::of(document)? {
+        Kind::Fleet => Ok(Box::new(fleet::compare(document, options, folder, progress)?)),
+        kind @ (Kind::Grid | Kind::Mdp) => Err(Error::at(
+            document.origin(),
+            format_args!(
+                "a scenario of kind `{}` has no policies to simulate or compare; use `solve` or `train`",
+                kind.name()
+            ),
+        )),
+    }
 }
 
 /// Solves a scenario exactly.
@@ -73,7 +89,7 @@ pub fn solve(
 
 /// The JSON Schema of scenario files.
 pub fn schema() -> serde_json::Value {
-    Scenario::schema()
+    Kind::schema()
 }
 
 /// Opens the file of `-o` before the work, and never over the scenario itself.

@@ -21,5 +21,6 @@ pub use network::{Cost, Job, Network, Node, NodeKind};
 pub use paths::Way;
 pub use policy::*;
 pub use rules::{Action, Illegal, Position, Transition};
+pub(crate) use scenario::ScenarioFile;
 pub use scenario::{Limits, Scenario};
 pub use simulation::{Customer, Event, Simulation, Step, Totals, Uav, View};

@@ -1,12 +1,14 @@
 //! Results as text, JSON, CSV and HdrHistogram logs.
 
 mod csv;
+mod explicit;
 mod fleet;
 mod folder;
 mod text;
 
 use std::io::{self, Write};
 
+pub use explicit::{ExplicitCheck, StateTable};
 pub use fleet::{CustomerRows, FleetCheck, FleetSolution, MdpCheck};
 pub use folder::Folder;
 use serde::Serialize;

@@ -45,6 +45,16 @@ impl Page {
         self.0.push(lines.join("\n"));
     }
 
+    /// Cells of equal width, set right, with no header.
+    pub fn grid(&mut self, rows: &[Vec<String>]) {
+        let width = rows.iter().flatten().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        let line = |row: &Vec<String>| {
+            let cells: Vec<String> = row.iter().map(|cell| format!("{cell:>width$}")).collect();
+            cells.join("  ").trim_end().to_owned()
+        };
+        self.0.push(rows.iter().map(line).collect::<Vec<_>>().join("\n"));
+    }
+
     /// The share of times in each of about twelve round bins, with those of exactly 0 apart.
     pub fn histogram(&mut self, title: &str, histogram: &TimeHistogram, unit: TimeUnit) {
         const BAR: f64 = 50.0;

@@ -3,6 +3,7 @@
 mod build;
 mod file;
 
+pub(crate) use file::ScenarioFile;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -49,11 +50,6 @@ impl Scenario {
     pub fn new(document: &Document) -> Result<Self> {
         document.kind(&["fleet"])?;
         build::scenario(document.parse()?, document.stem()).map_err(|error| error.within(document.origin()))
-    }
-
-    /// The JSON Schema of a scenario file.
-    pub fn schema() -> serde_json::Value {
-        schemars::schema_for!(file::ScenarioFile).to_value()
     }
 
     /// The label for reports.
