@@ -46,3 +46,34 @@ impl Drop for Task<'_> {
         self.0.end();
     }
 }
+
+/// One task made of several pieces of work that run side by side.
+pub(crate) struct Parts<'a> {
+    task: Task<'a>,
+    shares: std::sync::Mutex<Vec<f64>>,
+}
+
+impl<'a> Parts<'a> {
+    pub fn begin(progress: &'a dyn Progress, name: &str, parts: usize) -> Self {
+        Self { task: Task::begin(progress, name), shares: vec![0.0; parts].into() }
+    }
+
+    /// Hears one piece. If that has several tasks, its share is the furthest that any has come.
+    pub fn part(&self, index: usize) -> impl Progress {
+        Part(self, index)
+    }
+}
+
+struct Part<'a>(&'a Parts<'a>, usize);
+
+impl Progress for Part<'_> {
+    fn reach(&self, share: f64) {
+        let mut shares = self.0.shares.lock().expect("no panic holds the lock");
+        shares[self.1] = share.max(shares[self.1]);
+        self.0.task.0.reach(shares.iter().sum::<f64>() / shares.len() as f64);
+    }
+
+    fn cancelled(&self) -> bool {
+        self.0.task.0.cancelled()
+    }
+}

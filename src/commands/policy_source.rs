@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::json;
 
 use crate::error::require;
-use crate::store::{Document, TensorFile, unknown};
+use crate::store::{Document, Override, TensorFile, unknown};
 use crate::{Error, Result};
 
 /// A policy as the user named it, before any kind of scenario has made sense of it.
@@ -45,7 +46,7 @@ impl PolicySource {
     /// Resolves each of `named`, which may use the names in `built_in`. No two get the same name.
     pub fn resolve_all(named: &[String], built_in: &[&'static str]) -> Result<Vec<Self>> {
         let mut sources =
-            named.iter().map(|text| Self::resolve(text, built_in)).collect::<Result<Vec<_>>>()?;
+            named.iter().map(|text| Self::resolve("--policy", text, built_in)).collect::<Result<Vec<_>>>()?;
         let names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
         for (index, source) in sources.iter_mut().enumerate() {
             require!(
@@ -61,7 +62,17 @@ impl PolicySource {
         Ok(sources)
     }
 
-    fn resolve(text: &str, built_in: &[&'static str]) -> Result<Self> {
+    /// Resolves the `--method` of training, and makes these changes to its settings.
+    pub fn resolve_method(text: &str, learners: &[&'static str], changes: &[Override]) -> Result<(&'static str, Settings)> {
+        let Origin::BuiltIn(name, Settings(document)) = Self::resolve("--method", text, learners)?.origin else {
+            return Err(Error::at("--method", format_args!("{text} is already trained; use it as a --policy")));
+        };
+        let blank = || Document::new(name, json!({"version": 1, "kind": "policy", "policy": name}).to_string());
+        let changes: Vec<_> = changes.iter().map(|change| change.below("settings")).collect();
+        Ok((name, Settings(Some(document.unwrap_or_else(blank).with(&changes)?))))
+    }
+
+    fn resolve(option: &'static str, text: &str, built_in: &[&'static str]) -> Result<Self> {
         let find = |name: &str| built_in.iter().copied().find(|&known| known == name);
         let not_found =
             |place, name: &str| Error::at(place, unknown("policy", name, built_in.iter().copied()));
@@ -70,7 +81,7 @@ impl PolicySource {
             return Ok(Self { name: policy.into(), origin: Origin::BuiltIn(policy, Settings(None)) });
         }
         if !path.is_file() && !text.contains(['.', '/', '\\']) {
-            return Err(not_found("--policy", text));
+            return Err(not_found(option, text));
         }
         if TensorFile::recognises(path) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();

@@ -43,6 +43,16 @@ impl FromStr for Override {
 }
 
 impl Override {
+    /// Sets `key` to `value`.
+    pub fn new(key: &str, value: impl Into<Value>) -> Self {
+        Self { key: key.to_owned(), value: value.into() }
+    }
+
+    /// The same change within the object at `parent`.
+    pub(crate) fn below(&self, parent: &str) -> Self {
+        Self { key: format!("{parent}.{}", self.key), value: self.value.clone() }
+    }
+
     pub(super) fn apply(&self, document: &mut Value) -> Result<()> {
         let parts: Vec<&str> = self.key.split('.').collect();
         self.set(document, &parts).map_err(|cause| Error::at(format_args!("--set {}", self.key), cause))

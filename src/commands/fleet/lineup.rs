@@ -1,16 +1,20 @@
 //! From the policies that a user names to policies that are ready to run.
 
+use rayon::prelude::*;
 use serde::Deserialize;
 
+use super::learners::{self, LEARNERS};
 use crate::commands::policy_source::{NoSettings, Origin, PolicySource};
 use crate::commands::{CompareOptions, Optimum};
-use crate::fleet::{Contender, FleetMdp, Greedy, MdpOutline, RollingHorizon, Scenario, ValueTable};
+use crate::error::require;
+use crate::fleet::{Contender, FleetMdp, Greedy, Learned, Learner, MdpOutline, RollingHorizon, Scenario, ValueTable};
 use crate::mdp::{Bounds, Stopping};
-use crate::progress::Progress;
+use crate::progress::{Parts, Progress};
+use crate::store::TensorFile;
 use crate::{Error, Result};
 
 /// In the order of a default comparison.
-const BUILT_IN: [&str; 3] = ["mdp", "rolling-horizon", "greedy"];
+const BUILT_IN: [&str; 6] = ["mdp", "rolling-horizon", LEARNERS[0], LEARNERS[1], LEARNERS[2], "greedy"];
 
 /// An MDP is solved without being asked for only if it has at most 10 to this power of states. The limit is a
 /// count, so that a command does the same on every machine.
@@ -18,21 +22,19 @@ const QUICK_LOG10_STATES: f64 = 8.0;
 
 /// The policies of one comparison, and what preparing them found out.
 pub(super) struct Lineup {
-    policies: Vec<(String, Ready)>,
+    policies: Vec<(String, Entrant)>,
     pub optimum: Option<Bounds>,
     pub notes: Vec<String>,
 }
 
 /// A policy whose settings are known to be good. All are checked before any long work begins.
-enum Checked {
-    Ready(Ready),
+enum Entrant {
     ToSolve(Box<FleetMdp>, Stopping),
-}
-
-enum Ready {
+    ToTrain(Learner),
     Greedy,
     RollingHorizon(Box<RollingHorizon>),
     Table(Box<ValueTable>),
+    Learned(Box<Learned>),
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -42,90 +44,117 @@ struct MdpSettings {
 }
 
 impl Lineup {
-    pub fn prepare(
-        scenario: &Scenario,
-        origin: &str,
-        options: &CompareOptions,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        let compile = || FleetMdp::new(scenario).map_err(|error| error.within(origin));
-        let mut notes = Vec::new();
-        let mut named = options.policies.clone();
-        if named.is_empty() {
-            named = BUILT_IN.map(String::from).into();
-            if let Err(why) = quick_outline(scenario) {
-                named.retain(|name| name != "mdp");
-                notes.push(format!("Left out mdp: {why}."));
-            }
-        }
-        let check = |source: PolicySource| Ok((source.name, check(source.origin, scenario, compile)?));
-        let checked = PolicySource::resolve_all(&named, &BUILT_IN)?
-            .into_iter()
-            .map(check)
-            .collect::<Result<Vec<_>>>()?;
-        let mut policies = Vec::new();
-        for (name, policy) in checked {
-            let ready = match policy {
-                Checked::Ready(ready) => ready,
-                Checked::ToSolve(mdp, stopping) => Ready::Table(mdp.solve(stopping, progress)?.into()),
+    pub fn prepare(scenario: &Scenario, origin: &str, options: &CompareOptions, seed: u64, progress: &dyn Progress) -> Result<Self> {
+        let mut lineup = Self { policies: Vec::new(), optimum: None, notes: Vec::new() };
+        let is_default = options.policies.is_empty();
+        let named = if is_default { lineup.choose_defaults(scenario) } else { options.policies.clone() };
+        for source in PolicySource::resolve_all(&named, &BUILT_IN)? {
+            let entrant = match Entrant::new(source.origin, scenario, origin)? {
+                Entrant::ToTrain(learner) if is_default => Entrant::ToTrain(learners::on_a_budget(learner, scenario)),
+                other => other,
             };
-            policies.push((name, ready));
+            lineup.policies.push((source.name, entrant));
         }
-
-        let of_tables = policies
-            .iter()
-            .filter_map(|(_, ready)| if let Ready::Table(table) = ready { table.optimum() } else { None });
-        let mut optimum = of_tables.min_by(|a, b| a.width().total_cmp(&b.width()));
-        let is_exact = |outline: &MdpOutline| outline.simplifications().is_empty();
-        let solves = match options.optimum {
-            _ if optimum.is_some() => false,
-            Optimum::Always => {
-                let simplified =
-                    MdpOutline::new(scenario).map_err(|error| error.within(origin))?.simplifications();
-                crate::error::require!(
-                    simplified.is_empty(),
-                    "--optimum",
-                    "cannot be known, since in the MDP {}",
-                    simplified.join(" and ")
-                );
-                true
-            }
-            Optimum::Auto => quick_outline(scenario).as_ref().is_ok_and(is_exact),
-            Optimum::Never => false,
-        };
-        if solves {
-            optimum = compile()?.solve(Stopping::default(), progress)?.optimum();
-        }
-        Ok(Self { policies, optimum, notes })
+        lineup.solve(scenario, origin, options.optimum, progress)?;
+        lineup.train(scenario, seed, progress)?;
+        Ok(lineup)
     }
 
     pub fn contenders(&self) -> Vec<Contender<'_>> {
-        self.policies.iter().map(|(name, ready)| ready.contender(name)).collect()
+        self.policies.iter().map(|(name, entrant)| entrant.contender(name)).collect()
+    }
+
+    fn choose_defaults(&mut self, scenario: &Scenario) -> Vec<String> {
+        let mut chosen = Vec::new();
+        for name in BUILT_IN {
+            let objection = match name {
+                "mdp" => quick_outline(scenario).err().map(|why| why.to_string()),
+                _ => learners::objection(name, scenario),
+            };
+            match objection {
+                Some(why) => self.notes.push(format!("Left out {name}: {why}.")),
+                None => chosen.push(name.to_owned()),
+            }
+        }
+        chosen
+    }
+
+    fn solve(&mut self, scenario: &Scenario, origin: &str, wanted: Optimum, progress: &dyn Progress) -> Result<()> {
+        let outline = || MdpOutline::new(scenario).map_err(|error| error.within(origin));
+        if wanted == Optimum::Always {
+            let simplified = outline()?.simplifications();
+            require!(simplified.is_empty(), "--optimum", "cannot be known, since in the MDP {}", simplified.join(" and "));
+        }
+        for (_, entrant) in &mut self.policies {
+            if let Entrant::ToSolve(mdp, stopping) = entrant {
+                *entrant = Entrant::Table(mdp.solve(*stopping, progress)?.into());
+            }
+            if let Entrant::Table(table) = entrant {
+                let known = self.optimum.into_iter().chain(table.optimum());
+                self.optimum = known.min_by(|a, b| a.width().total_cmp(&b.width()));
+            }
+        }
+        let outline = match wanted {
+            _ if self.optimum.is_some() => None,
+            Optimum::Always => Some(outline()?),
+            Optimum::Auto => quick_outline(scenario).ok().filter(|outline| outline.simplifications().is_empty()),
+            Optimum::Never => None,
+        };
+        if let Some(outline) = outline {
+            let mdp = outline.compile().map_err(|error| error.within(origin))?;
+            self.optimum = mdp.solve(Stopping::default(), progress)?.optimum();
+        }
+        Ok(())
+    }
+
+    /// A table learns on one thread, so the learners run side by side.
+    fn train(&mut self, scenario: &Scenario, seed: u64, progress: &dyn Progress) -> Result<()> {
+        let untrained = self.policies.iter_mut().filter_map(|(name, entrant)| match *entrant {
+            Entrant::ToTrain(learner) => Some((name.as_str(), (learner, entrant))),
+            _ => None,
+        });
+        let (names, untrained): (Vec<_>, Vec<_>) = untrained.unzip();
+        if names.is_empty() {
+            return Ok(());
+        }
+        let parts = Parts::begin(progress, &format!("Training {}", names.join(", ")), names.len());
+        let train = |(index, (learner, entrant)): (usize, (Learner, &mut Entrant))| {
+            learner.train(scenario, seed, &parts.part(index)).map(|learned| *entrant = Entrant::Learned(learned.into()))
+        };
+        untrained.into_par_iter().enumerate().map(train).collect::<Vec<_>>().into_iter().collect()
     }
 }
 
-impl Ready {
+impl Entrant {
+    fn new(policy: Origin, scenario: &Scenario, origin: &str) -> Result<Self> {
+        Ok(match policy {
+            Origin::Saved(path) => TensorFile::open_with(&path, |file| {
+                if ValueTable::is_in(file) {
+                    return Ok(Self::Table(ValueTable::from_file(file, scenario)?.into()));
+                }
+                Ok(Self::Learned(Learned::from_file(file, scenario)?.into()))
+            })?,
+            Origin::BuiltIn("greedy", settings) => settings.read(|NoSettings {}| Ok(Self::Greedy))?,
+            Origin::BuiltIn("mdp", settings) => {
+                let stopping = settings.read(|MdpSettings { tolerance }| Stopping::new(tolerance, None))?;
+                Self::ToSolve(FleetMdp::new(scenario).map_err(|error| error.within(origin))?.into(), stopping)
+            }
+            Origin::BuiltIn("rolling-horizon", settings) => {
+                Self::RollingHorizon(settings.read(|settings| RollingHorizon::new(scenario, &settings))?.into())
+            }
+            Origin::BuiltIn(name, settings) => Self::ToTrain(learners::read(name, &settings)?),
+        })
+    }
+
     fn contender(&self, name: &str) -> Contender<'_> {
         match self {
             Self::Greedy => Contender::new(name, |_| Greedy::default()),
             Self::RollingHorizon(planner) => Contender::new(name, |_| planner.policy()),
             Self::Table(table) => Contender::new(name, |_| table.policy()).with_notes(table.notes()),
+            Self::Learned(learned) => learned.contender(name),
+            Self::ToSolve(..) | Self::ToTrain(_) => unreachable!("a lineup is prepared"),
         }
     }
-}
-
-fn check(origin: Origin, scenario: &Scenario, compile: impl Fn() -> Result<FleetMdp>) -> Result<Checked> {
-    Ok(Checked::Ready(match origin {
-        Origin::Saved(path) => Ready::Table(ValueTable::load(path, scenario)?.into()),
-        Origin::BuiltIn("mdp", settings) => {
-            let stopping = settings.read(|MdpSettings { tolerance }| Stopping::new(tolerance, None))?;
-            return Ok(Checked::ToSolve(compile()?.into(), stopping));
-        }
-        Origin::BuiltIn("rolling-horizon", settings) => {
-            Ready::RollingHorizon(settings.read(|settings| RollingHorizon::new(scenario, &settings))?.into())
-        }
-        Origin::BuiltIn(_, settings) => settings.read(|NoSettings {}| Ok(Ready::Greedy))?,
-    }))
 }
 
 fn quick_outline(scenario: &Scenario) -> Result<MdpOutline> {

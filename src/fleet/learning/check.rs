@@ -9,9 +9,9 @@ use crate::fleet::{Contender, Difference, Evaluation, Greedy, Plan, RunOptions, 
 use crate::progress::Progress;
 use crate::stats::Estimate;
 
-const REPLICATIONS: u32 = 12;
-/// The share of the default horizon that is enough to see a lead of about half a percent.
-const HORIZON_SHARE: f64 = 0.5;
+const REPLICATIONS: u32 = 16;
+/// The share of the default horizon that is enough to see a lead of about a quarter of a percent.
+const HORIZON_SHARE: f64 = 0.75;
 
 /// A learned policy against `greedy`, on the same customers, from streams that nothing else uses.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

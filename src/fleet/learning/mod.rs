@@ -82,7 +82,7 @@ impl Learner {
                     (Terms::new(scenario, reduction), SparseTable::new(settings.max_entries));
                 let mut environment = FleetEnvironment::new(scenario, seed, Keys::new(&terms), (1.0, ticks));
                 let random = &mut seed.named("exploration").stream();
-                let TdOutcome { curve, trust } = learn_table(
+                let TdOutcome { curve, trust, .. } = learn_table(
                     &mut environment,
                     &mut table,
                     &settings.complete(*target, reduction),

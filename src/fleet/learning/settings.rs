@@ -40,7 +40,7 @@ pub struct TableSettings {
 impl Default for TableSettings {
     fn default() -> Self {
         Self {
-            steps: 50_000_000,
+            steps: 30_000_000,
             omega: None,
             epsilon: None,
             final_epsilon: 0.0,
@@ -57,8 +57,8 @@ impl Default for TableSettings {
 const UNMERGED_LOG10_STATES: f64 = 7.5;
 
 const USUAL_REDUCTION: Reduction = Reduction {
-    own_fuel_levels: Some(5),
-    fuel_levels: Some(1),
+    own_fuel_levels: Some(4),
+    fuel_levels: Some(2),
     queue_cap: Some(1),
     nearby_uavs: Some(1),
     nearby_queues: Some(2),
@@ -75,7 +75,7 @@ impl TableSettings {
     /// A merged state is a mixture, whose estimate misleads. It is leaned on less, and averaged for longer.
     pub(super) fn complete(&self, target: Target, reduction: Reduction) -> TdSettings {
         let (omega, epsilon, caution, lookahead) =
-            if reduction.merges() { (0.9, 0.15, 1.0, 12) } else { (0.6, 0.2, 0.0, 1) };
+            if reduction.merges() { (0.9, 0.15, 1.0, 16) } else { (0.6, 0.2, 0.0, 1) };
         TdSettings {
             target,
             steps: self.steps,

@@ -39,7 +39,7 @@ pub struct LinearSettings {
 
 impl Default for LinearSettings {
     fn default() -> Self {
-        Self { steps: 30_000_000, foresight: 4.0, step_size: 6.0 }
+        Self { steps: 30_000_000, foresight: 2.5, step_size: 10.0 }
     }
 }
 

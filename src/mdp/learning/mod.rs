@@ -1,10 +1,12 @@
 //! Learning from experience: Q-learning and SARSA on a table, and Q as a weighted sum of features.
 
+mod explicit;
 mod linear;
 mod softmax;
 mod table;
 mod temporal_difference;
 
+pub use explicit::{ExplicitSettings, LearnedValues};
 pub use linear::{FeaturedEnvironment, LinearSettings, learn_weights};
 use serde::Serialize;
 pub use softmax::Softmax;

@@ -28,8 +28,13 @@ pub enum Target {
 }
 
 impl Target {
+    /// The method of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Best, Self::Taken].into_iter().find(|target| target.name() == name)
+    }
+
     /// The method's name on the command line.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Best => "q-learning",
             Self::Taken => "sarsa",
@@ -88,6 +93,8 @@ pub struct TdOutcome {
     pub curve: Vec<CurvePoint>,
     /// How to act on the table from now on.
     pub trust: Trust,
+    /// The last estimate of the reward rate, or 0 under a discount.
+    pub gain: f64,
 }
 
 /// Learns into `table`. `progress` hears the share done, and may cancel.
@@ -158,5 +165,5 @@ pub fn learn_table(
         curve.push(CurvePoint { steps: done, reward_rate: earnings.rate(), entries: table.entries() });
         progress(done as f64 / steps as f64)?;
     }
-    Ok(TdOutcome { curve, trust })
+    Ok(TdOutcome { curve, trust, gain })
 }

@@ -6,3 +6,4 @@ mod manual;
 mod output;
 mod repeatability;
 mod settings;
+mod training;

@@ -1,6 +1,7 @@
 //! The fleet model, through the library.
 
 mod by_hand;
+mod learning;
 mod policies;
 mod properties;
 mod queueing;
