@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from processes import REPOSITORY, BenchmarkError, Skyrelay
-from sections import fleet
+from sections import fleet, learning, mdp
 from tables import Table, print_table
 
 # A section's docstring is its table's caption.
@@ -19,6 +19,10 @@ SECTIONS: dict[str, Callable[[Skyrelay], Table]] = {
     "optima": fleet.optima,
     "planner": fleet.planner,
     "threads": fleet.threads,
+    "polling": mdp.polling,
+    "steps": learning.steps,
+    "omega": learning.omega,
+    "tables": learning.tables,
 }
 
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgAction, Args, Parser, Subcommand};
 use skyrelay::commands::Optimum;
 use skyrelay::fleet::RunOptions;
+use skyrelay::mdp::{Criterion, Method};
 use skyrelay::store::Override;
 
 /// Simulate fleets of escort UAVs, solve them exactly, and see how far each policy is from the optimum.
@@ -32,7 +33,7 @@ pub enum Command {
     Simulate {
         #[command(flatten)]
         common: Common,
-        /// A built-in name (greedy, rolling-horizon, mdp), a file of settings, or a saved table
+        /// A built-in name (greedy, rolling-horizon, mdp, q-learning, sarsa, linear), a file of settings, or a saved policy
         #[arg(long, value_name = "P")]
         policy: String,
         #[command(flatten)]
@@ -45,7 +46,7 @@ pub enum Command {
     Compare {
         #[command(flatten)]
         common: Common,
-        /// A built-in name, a file of settings, or a saved table. Repeatable [default: the built-in ones that suit]
+        /// A built-in name, a file of settings, or a saved policy. Repeatable [default: the built-in ones that suit]
         #[arg(long = "policy", value_name = "P")]
         policies: Vec<String>,
         #[command(flatten)]
@@ -58,13 +59,35 @@ pub enum Command {
     Solve {
         #[command(flatten)]
         common: Common,
-        /// How far apart the bounds may be, as a share of the gain [default: 0.0005]
+        /// How to solve [default: the fastest for the scenario's kind]
+        #[arg(long, value_name = "M")]
+        method: Option<Method>,
+        /// Below 1 to discount each step, or a fleet's each unit of time; 1 for total reward; or `average` [default: the scenario's]
+        #[arg(long, value_name = "D", allow_negative_numbers = true)]
+        discount: Option<Criterion>,
+        /// How far apart the bounds may be: for a fleet as a share of the optimum [default: 0.0005], otherwise absolute [default: 1e-6]
         #[arg(long, value_name = "E", allow_negative_numbers = true)]
         tolerance: Option<f64>,
         /// Fail, giving the bounds so far, after this many sweeps [default: 1000000]
         #[arg(long, value_name = "N")]
         max_sweeps: Option<u32>,
-        /// Save the table as safetensors, for use as a --policy
+        /// Save a fleet's table as safetensors, for use as a --policy, or other values and actions as JSON
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Learn a policy from experience
+    Train {
+        #[command(flatten)]
+        common: Common,
+        /// q-learning, sarsa, linear (fleets only), or a file of settings for one of them
+        #[arg(long, value_name = "M")]
+        method: String,
+        #[command(flatten)]
+        settings: Settings,
+        /// The root of every random stream [default: 1]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        /// Save a fleet's policy as safetensors, for use as a --policy, or other values and actions as JSON
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
@@ -111,4 +134,35 @@ impl Run {
         let &Self { seed, replications, horizon, warmup, .. } = self;
         RunOptions { seed, replications, horizon, warmup }
     }
+}
+
+#[derive(Debug, Args)]
+pub struct Settings {
+    /// How many decisions to learn from
+    #[arg(long, value_name = "N", value_parser = finite)]
+    steps: Option<f64>,
+    /// The nth update of a table's entry has the step size 1/n^W
+    #[arg(long, value_name = "W", value_parser = finite)]
+    omega: Option<f64>,
+    /// The chance of a random action
+    #[arg(long, value_name = "E", value_parser = finite)]
+    epsilon: Option<f64>,
+    /// Change any setting of the method, as in reduction.fuel_levels=3. Repeatable
+    #[arg(long = "with", value_name = "KEY=VALUE")]
+    others: Vec<Override>,
+}
+
+impl Settings {
+    pub fn changes(self) -> Vec<Override> {
+        let named = [("steps", self.steps), ("omega", self.omega), ("epsilon", self.epsilon)];
+        named
+            .into_iter()
+            .filter_map(|(key, value)| Some(Override::new(key, value?)))
+            .chain(self.others)
+            .collect()
+    }
+}
+
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number")
 }

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use arguments::{Arguments, Command, Common, Run};
 use bars::Bars;
 use clap::Parser;
-use skyrelay::commands::{self, CompareOptions, Optimum, SolveOptions};
+use skyrelay::commands::{self, CompareOptions, Optimum, SolveOptions, TrainOptions};
 use skyrelay::mdp::Stopping;
 use skyrelay::report::{Folder, Json, Report};
 use skyrelay::store::Document;
@@ -42,9 +42,14 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Check { common } => report(&common, |document, _| commands::check(document)),
         Command::Simulate { common, policy, run, optimum } => compare(&common, vec![policy], run, optimum),
         Command::Compare { common, policies, run, optimum } => compare(&common, policies, run, optimum),
-        Command::Solve { common, tolerance, max_sweeps, output } => {
-            let options = SolveOptions { stopping: Stopping::new(tolerance, max_sweeps)?, output };
+        Command::Solve { common, method, discount, tolerance, max_sweeps, output } => {
+            let stopping = Stopping::new(tolerance, max_sweeps)?;
+            let options = SolveOptions { method, criterion: discount, stopping, output };
             report(&common, |document, _| commands::solve(document, &options, progress))
+        }
+        Command::Train { common, method, settings, seed, output } => {
+            let options = TrainOptions { method, settings: settings.changes(), seed, output };
+            report(&common, |document, _| commands::train(document, &options, progress))
         }
         Command::Schema => print(|out| commands::schema().write_json(out)),
     }

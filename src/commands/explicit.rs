@@ -1,11 +1,13 @@
 //! The commands on a grid or a general MDP.
 
+use super::SolveOptions;
 use super::kind::Kind;
 use crate::Result;
 use crate::grid::{Grid, GridMap};
 use crate::mdp::ExplicitMdp;
-use crate::report::ExplicitCheck;
-use crate::store::Document;
+use crate::progress::Progress;
+use crate::report::{ExplicitCheck, ExplicitSolution, Json};
+use crate::store::{Document, PendingFile};
 
 /// The model, and where its states lie if it is a grid.
 pub(super) fn read(document: &Document, kind: Kind) -> Result<(ExplicitMdp, Option<GridMap>)> {
@@ -19,4 +21,27 @@ pub(super) fn read(document: &Document, kind: Kind) -> Result<(ExplicitMdp, Opti
 pub(super) fn check(document: &Document, kind: Kind) -> Result<ExplicitCheck> {
     let (mdp, map) = read(document, kind)?;
     Ok(ExplicitCheck::new(&mdp, map.as_ref()))
+}
+
+pub(super) fn solve(
+    document: &Document,
+    kind: Kind,
+    options: &SolveOptions,
+    output: Option<PendingFile>,
+    progress: &dyn Progress,
+) -> Result<ExplicitSolution> {
+    let (mdp, map) = read(document, kind)?;
+    let criterion = options.criterion.unwrap_or(mdp.criterion());
+    let mdp = mdp.with_criterion(criterion);
+    let optimal = mdp.solve(options.method, options.stopping, progress);
+    let solution = ExplicitSolution::new(mdp, map, optimal.map_err(|error| error.within(document.origin()))?);
+    save(&solution, output)?;
+    Ok(solution)
+}
+
+/// Writes the result as JSON to the file of `-o`, if there is one.
+pub(super) fn save(result: &impl Json, output: Option<PendingFile>) -> Result<()> {
+    let Some(mut file) = output else { return Ok(()) };
+    file.append(|out| result.write_json(out))?;
+    file.commit()
 }

@@ -4,13 +4,15 @@ mod explicit;
 mod fleet;
 mod kind;
 mod policy_source;
+mod train;
 
 use std::path::PathBuf;
 
 use kind::Kind;
+pub use train::{TrainOptions, train};
 
 use crate::fleet::{RunOptions, Scenario};
-use crate::mdp::Stopping;
+use crate::mdp::{Criterion, Method, Stopping};
 use crate::progress::Progress;
 use crate::report::{FleetCheck, Folder, Report};
 use crate::store::{Document, PendingFile};
@@ -44,6 +46,10 @@ pub enum Optimum {
 /// What [`solve`] is asked to do.
 #[derive(Debug, Clone, Default)]
 pub struct SolveOptions {
+    /// By default, the fastest for the scenario's kind.
+    pub method: Option<Method>,
+    /// By default, the scenario's own, which for a fleet is average reward.
+    pub criterion: Option<Criterion>,
     /// When to stop.
     pub stopping: Stopping,
     /// Where to save the table.
@@ -84,7 +90,12 @@ pub fn solve(
     progress: &dyn Progress,
 ) -> Result<Box<dyn Report>> {
     let output = options.output.as_ref().map(|path| open_output(path, document)).transpose()?;
-    Ok(Box::new(fleet::solve(document, options, output, progress)?))
+    Ok(match Kind::of(document)? {
+        Kind::Fleet => Box::new(fleet::solve(document, options, output, progress)?),
+        kind @ (Kind::Grid | Kind::Mdp) => {
+            Box::new(explicit::solve(document, kind, options, output, progress)?)
+        }
+    })
 }
 
 /// The JSON Schema of scenario files.

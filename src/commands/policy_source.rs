@@ -63,11 +63,20 @@ impl PolicySource {
     }
 
     /// Resolves the `--method` of training, and makes these changes to its settings.
-    pub fn resolve_method(text: &str, learners: &[&'static str], changes: &[Override]) -> Result<(&'static str, Settings)> {
-        let Origin::BuiltIn(name, Settings(document)) = Self::resolve("--method", text, learners)?.origin else {
-            return Err(Error::at("--method", format_args!("{text} is already trained; use it as a --policy")));
+    pub fn resolve_method(
+        text: &str,
+        learners: &[&'static str],
+        changes: &[Override],
+    ) -> Result<(&'static str, Settings)> {
+        let Origin::BuiltIn(name, Settings(document)) = Self::resolve("--method", text, learners)?.origin
+        else {
+            return Err(Error::at(
+                "--method",
+                format_args!("{text} is already trained; use it as a --policy"),
+            ));
         };
-        let blank = || Document::new(name, json!({"version": 1, "kind": "policy", "policy": name}).to_string());
+        let blank =
+            || Document::new(name, json!({"version": 1, "kind": "policy", "policy": name}).to_string());
         let changes: Vec<_> = changes.iter().map(|change| change.below("settings")).collect();
         Ok((name, Settings(Some(document.unwrap_or_else(blank).with(&changes)?))))
     }

@@ -32,9 +32,14 @@ pub struct TrainOptions {
 }
 
 /// Learns a policy from experience.
-pub fn train(document: &Document, options: &TrainOptions, progress: &dyn Progress) -> Result<Box<dyn Report>> {
+pub fn train(
+    document: &Document,
+    options: &TrainOptions,
+    progress: &dyn Progress,
+) -> Result<Box<dyn Report>> {
     let output = options.output.as_ref().map(|path| open_output(path, document)).transpose()?;
-    let method = |names: &[&'static str]| PolicySource::resolve_method(&options.method, names, &options.settings);
+    let method =
+        |names: &[&'static str]| PolicySource::resolve_method(&options.method, names, &options.settings);
     let seed = options.seed.unwrap_or(DEFAULT_SEED);
     match Kind::of(document)? {
         Kind::Fleet => {
@@ -63,8 +68,10 @@ fn train_explicit(
     let settings = settings.read(|settings: ExplicitSettings| settings.complete(target, mdp.criterion()))?;
     let in_file = |error: crate::Error| error.within(document.origin());
     let optimal = optimal_values(&mdp, progress).map_err(in_file)?;
-    let LearnedValues { values, policy, gain, curve } = mdp.learn(&settings, seed, progress).map_err(in_file)?;
-    let errors = values.iter().zip(optimal).filter_map(|(learned, optimal)| Some((learned.as_ref()? - optimal).abs()));
+    let LearnedValues { values, policy, gain, curve } =
+        mdp.learn(&settings, seed, progress).map_err(in_file)?;
+    let errors =
+        values.iter().zip(optimal).filter_map(|(learned, optimal)| Some((learned.as_ref()? - optimal).abs()));
     let training = ExplicitTraining {
         scenario: mdp.name().to_owned(),
         discount: mdp.criterion(),

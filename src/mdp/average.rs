@@ -2,46 +2,20 @@
 
 use super::gain_search::GainSearch;
 use super::leaps::Leaps;
-use super::{Bounds, Stopping, Values};
+use super::method::{Rounds, noise};
+use super::{Bounds, Method, Model, Stopping};
+use crate::Result;
 use crate::progress::{Progress, Task};
-use crate::{Error, Result};
 
-/// A model that can improve its own table of relative values.
-pub trait AverageModel {
-    /// Applies the Bellman equation once to every state, in place, charging `gain` for each unit of time.
-    /// `damping`, from 0 to 1, asks for a share of each old value to be kept.
-    fn sweep(&mut self, gain: f64, damping: f64) -> Change;
-
-    /// Proven bounds on the gain from the values as they stand, rounding included.
-    fn gain_bounds(&mut self) -> Bounds;
-
-    /// The table.
-    fn values(&mut self) -> &mut Values;
-}
-
-/// How a sweep changed the values that the next sweep will read before it updates them.
-#[derive(Debug, Clone, Copy)]
-pub struct Change {
-    pub(super) range: Bounds,
-    values: Bounds,
-}
-
-impl Change {
-    /// No values yet.
-    pub const NONE: Self = Self { range: Bounds::EMPTY, values: Bounds::EMPTY };
-
-    /// The change of one value.
-    #[inline(always)]
-    pub fn of(before: f64, after: f64) -> Self {
-        Self { range: Bounds::exactly(after - before), values: Bounds::exactly(after) }
-    }
-
-    /// Both together.
-    #[must_use]
-    #[inline(always)]
-    pub fn join(self, other: Self) -> Self {
-        Self { range: self.range.join(other.range), values: self.values.join(other.values) }
-    }
+/// What is known of a gain beforehand, and how closely it is wanted.
+#[derive(Clone, Copy)]
+pub struct GainGoal<'a> {
+    /// Bounds within which it must lie.
+    pub known: Bounds,
+    /// How far apart the proven bounds may be, for a gain of this size.
+    pub allowed: &'a dyn Fn(f64) -> f64,
+    /// What these bounds on the gain prove, in words, for when the solver gives up.
+    pub describe: &'a dyn Fn(Bounds) -> String,
 }
 
 /// What [`solve_average`] finds. The values stay with the model.
@@ -53,34 +27,33 @@ pub struct AverageSolution {
     pub sweeps: u32,
 }
 
-/// The default tolerance, as a share of the gain.
-const TOLERANCE: f64 = 5e-4;
-/// Double precision is given up on after this many failed proofs at the level of noise.
-const MOST_NOISY_PROOFS: u32 = 100;
-/// Changes within this many roundings of the largest value are mostly noise.
-const NOISE: f64 = 4.0;
-
-/// Sweeps until the proven bounds are no further apart than the tolerance, by default 0.05%, times the larger
-/// of the gain's size and `least_scale`. The gain must be `known` to lie within those bounds beforehand.
-///
-/// Proving bounds takes a pass of its own, so it is done only when the changes suggest that it will succeed.
+/// Iterates until the proven bounds on the gain are as close as the goal asks.
 pub fn solve_average(
-    model: &mut impl AverageModel,
-    known: Bounds,
-    least_scale: f64,
+    model: &mut impl Model,
+    goal: GainGoal,
+    method: Method,
     stopping: Stopping,
     progress: &dyn Progress,
 ) -> Result<AverageSolution> {
-    let tolerance = stopping.tolerance.unwrap_or(TOLERANCE);
-    let allowed = |gain: f64| tolerance * gain.abs().max(least_scale);
-    let task = Task::begin(progress, "Solving the MDP");
+    let mut rounds = Rounds::new(method, stopping);
+    let gain = bound_gain(model, goal, &mut rounds, &Task::begin(progress, "Solving the MDP"))?;
+    Ok(AverageSolution { gain, sweeps: rounds.sweeps() })
+}
+
+/// Proving bounds takes a pass of its own, so it is done only when the changes suggest that it will succeed.
+pub(super) fn bound_gain(
+    model: &mut impl Model,
+    GainGoal { known, allowed, describe }: GainGoal,
+    rounds: &mut Rounds,
+    task: &Task,
+) -> Result<Bounds> {
+    rounds.restart();
     let mut search = GainSearch::new(known);
     let mut leaps = Leaps::new();
     let (mut width_per_change, mut first_width) = (None, None);
-    let mut noisy_proofs = 0;
-    for sweeps in 1.. {
-        let change = leaps.sweep(model, search.gain());
-        let noise = NOISE * model.values().precision() * change.values.size();
+    for round in 1_u64.. {
+        let change = leaps.round(model, rounds, search.gain());
+        let noise = noise(model, change);
         search.follow(change.range, noise);
         // Only differences between values count, so a common offset just wastes digits.
         let is_offset = change.values.middle().abs() > change.values.width();
@@ -90,32 +63,28 @@ pub fn solve_average(
         leaps.follow(change.range, noise);
         let expected_width =
             change.range.size() * width_per_change.unwrap_or(4.0 / search.span().unwrap_or(1.0));
-        let first_width = *first_width.get_or_insert(expected_width);
-        task.reach((first_width / expected_width).ln() / (first_width / allowed(search.gain())).ln())?;
+        let (first_width, wanted) =
+            (*first_width.get_or_insert(expected_width), allowed(search.gain().abs()));
+        task.reach((first_width / expected_width).ln() / (first_width / wanted).ln())?;
+        let sweeps = rounds.sweeps();
         tracing::debug!(sweeps, gain = search.gain(), change = change.range.size(), "swept");
 
         let is_noise = !is_offset && change.range.size() <= 2.0 * noise;
-        let is_last = sweeps >= stopping.max_sweeps;
-        let is_due = sweeps >= 128 && sweeps.is_power_of_two();
-        if !(expected_width <= allowed(search.gain()) || is_noise || is_last || is_due) {
+        let is_due = round >= 128 && round.is_power_of_two();
+        if !(expected_width <= wanted || is_noise || rounds.is_last() || is_due) {
             continue;
         }
         // The bounds must be those of the present values, which are what the policy acts on.
-        let gain = model.gain_bounds();
+        let gain = model.residual();
         tracing::info!(sweeps, low = gain.low, high = gain.high, "proved bounds");
         if gain.width() <= allowed(if gain.contains(0.0) { 0.0 } else { gain.low.abs().min(gain.high.abs()) })
         {
-            return Ok(AverageSolution { gain, sweeps });
+            return Ok(gain);
         }
         width_per_change = Some(gain.width() / change.range.size());
-        let Bounds { low, high } = search.prove(gain);
-        noisy_proofs += u32::from(is_noise && !model.values().widen()?);
-        if is_last || noisy_proofs > MOST_NOISY_PROOFS {
-            let cause =
-                if is_last { "the limit on sweeps was reached" } else { "double precision can do no better" };
-            return Err(Error::Limit(format!(
-                "{cause} after {sweeps} sweeps; so far the gain is proven to be from {low} to {high}"
-            )));
+        let proven = search.prove(gain);
+        if rounds.gives_up(is_noise && !model.values().widen()?) {
+            return Err(rounds.failure(describe(proven)));
         }
     }
     unreachable!("the limit on sweeps ends the loop")

@@ -3,7 +3,8 @@
 //! The values may be going round in a cycle, which damping breaks. Or they may be creeping along a straight
 //! line, as when two ways of working earn almost the same, and then they can leap along it.
 
-use super::{AverageModel, Bounds, Change};
+use super::method::Rounds;
+use super::{Bounds, Change, Model};
 
 /// Sweeps in which the changes are expected to halve.
 const PATIENCE: u32 = 24;
@@ -28,14 +29,14 @@ impl Leaps {
         Self { damping: 0.0, mark: None, sweeps: 0, reach: 100.0, due: None }
     }
 
-    /// A sweep, after a leap if it is time for one. A leap after which values fall went too far, and is undone.
-    pub fn sweep(&mut self, model: &mut impl AverageModel, gain: f64) -> Change {
+    /// A round, after a leap if it is time for one. A leap after which values fall went too far, and is undone.
+    pub fn round(&mut self, model: &mut impl Model, rounds: &mut Rounds, gain: f64) -> Change {
         if let Some(factor) = self.due.take()
             && let Some(snapshot) = model.values().snapshot()
         {
-            let before = model.sweep(gain, self.damping).range;
+            let before = rounds.run(model, gain, self.damping).range;
             model.values().extrapolate(&snapshot, factor);
-            let after = model.sweep(gain, self.damping);
+            let after = rounds.run(model, gain, self.damping);
             if after.range.low >= -STILL * STILL * before.high {
                 self.reach = 4.0 * factor;
                 return after;
@@ -43,7 +44,7 @@ impl Leaps {
             *model.values() = super::Values::Double(snapshot);
             self.reach = (factor / 4.0).max(f64::from(PATIENCE));
         }
-        model.sweep(gain, self.damping)
+        rounds.run(model, gain, self.damping)
     }
 
     /// Takes in the range of a sweep's changes, of which `noise` may be rounding.

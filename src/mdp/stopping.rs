@@ -6,7 +6,7 @@ use crate::error::require;
 /// How close is close enough, and when to give up.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Stopping {
-    pub(super) tolerance: Option<f64>,
+    tolerance: Option<f64>,
     pub(super) max_sweeps: u32,
 }
 
@@ -29,5 +29,10 @@ impl Stopping {
         }
         require!(max_sweeps != Some(0), "--max-sweeps", "must be at least 1");
         Ok(Self { tolerance, max_sweeps: max_sweeps.unwrap_or(Self::default().max_sweeps) })
+    }
+
+    /// The tolerance, if one was given, and otherwise the solver's own.
+    pub fn tolerance_or(self, default: f64) -> f64 {
+        self.tolerance.unwrap_or(default)
     }
 }

@@ -85,7 +85,8 @@ impl Values {
     }
 }
 
-fn allocate<T: Zeroable>(states: usize) -> Result<Vec<T>> {
+/// Zeros, one for each state, if there is room for them.
+pub(crate) fn allocate<T: Zeroable>(states: usize) -> Result<Vec<T>> {
     let bytes = states as f64 * size_of::<T>() as f64;
     let table = (bytes <= usable_memory()).then(|| bytemuck::try_zeroed_vec(states).ok()).flatten();
     table.ok_or_else(|| Error::Limit(format!("there is no room for a table of {:.1} GB", bytes / 1e9)))

@@ -5,13 +5,15 @@ mod explicit;
 mod fleet;
 mod folder;
 mod text;
+mod training;
 
 use std::io::{self, Write};
 
-pub use explicit::{ExplicitCheck, StateTable};
+pub use explicit::{ExplicitCheck, ExplicitSolution, StateTable};
 pub use fleet::{CustomerRows, FleetCheck, FleetSolution, MdpCheck};
 pub use folder::Folder;
 use serde::Serialize;
+pub use training::{ExplicitTraining, FleetTraining};
 
 use crate::Result;
 

@@ -46,7 +46,11 @@ impl FleetTraining {
             scenario: scenario.name().to_owned(),
             time_unit: scenario.time_unit(),
             training: learned.training().clone(),
-            table: learned.table().map(|(entries_believed, reduction)| TableSize { entries_met, entries_believed, reduction }),
+            table: learned.table().map(|(entries_believed, reduction)| TableSize {
+                entries_met,
+                entries_believed,
+                reduction,
+            }),
             weights: learned.weights().unwrap_or_default(),
             notes: learned.notes(),
             curve: learned.curve().to_vec(),
@@ -67,12 +71,20 @@ impl Report for FleetTraining {
                 percent(check.fallback_share, 2)
             )
         });
-        page.lines([self.scenario.clone(), format!("{method}, seed {seed}. {}", self.notes.join(" "))].into_iter().chain(table));
+        page.lines(
+            [self.scenario.clone(), format!("{method}, seed {seed}. {}", self.notes.join(" "))]
+                .into_iter()
+                .chain(table),
+        );
         let rates = estimates([check.reward_rate, check.greedy_reward_rate, check.lead].map(Some), false);
-        let rows = [method.as_str(), "greedy", "Paired difference"].into_iter().zip(rates).map(|(name, rate)| vec![name.into(), rate]);
+        let rows = [method.as_str(), "greedy", "Paired difference"]
+            .into_iter()
+            .zip(rates)
+            .map(|(name, rate)| vec![name.into(), rate]);
         page.table(&["On fresh customers", &format!("Reward per {}", self.time_unit)], &[0], rows);
         if !self.weights.is_empty() {
-            let rows = self.weights.iter().map(|(name, weight)| vec![(*name).to_owned(), format!("{weight:+.2}")]);
+            let rows =
+                self.weights.iter().map(|(name, weight)| vec![(*name).to_owned(), format!("{weight:+.2}")]);
             page.table(&["Feature", "Weight"], &[0], rows);
         }
         page.finish()
@@ -80,7 +92,10 @@ impl Report for FleetTraining {
 
     fn add_files(&self, folder: &mut Folder) -> Result<()> {
         if !self.weights.is_empty() {
-            let rows = self.weights.iter().map(|&(name, weight)| Row::default().text("feature", name).value("weight", Some(weight)));
+            let rows = self
+                .weights
+                .iter()
+                .map(|&(name, weight)| Row::default().text("feature", name).value("weight", Some(weight)));
             folder.add("weights.csv", |out| write_rows(out, rows))?;
         }
         add_curve(&self.curve, folder)
@@ -118,11 +133,22 @@ impl Report for ExplicitTraining {
     fn text(&self) -> String {
         let Self { method, seed, discount, .. } = self;
         let mut page = Page::default();
-        page.lines([self.scenario.clone(), format!("{method} for {} steps, seed {seed}: estimates of {discount}", grouped(self.steps))]);
+        page.lines([
+            self.scenario.clone(),
+            format!("{method} for {} steps, seed {seed}: estimates of {discount}", grouped(self.steps)),
+        ]);
         self.table.add_to(&mut page, 3);
-        let gain = self.gain_estimate.map(|gain| format!("Average reward: about {} per step. Values are relative to the start's.", figure(Some(gain), 3)));
-        let error = self.largest_error.map(|error| format!("Largest distance from the optimal values: {}", figure(Some(error), 2)));
-        let unvisited = (self.unvisited > 0).then(|| format!("Never visited: {}", counted(self.unvisited, "state")));
+        let gain = self.gain_estimate.map(|gain| {
+            format!(
+                "Average reward: about {} per step. Values are relative to the start's.",
+                figure(Some(gain), 3)
+            )
+        });
+        let error = self
+            .largest_error
+            .map(|error| format!("Largest distance from the optimal values: {}", figure(Some(error), 2)));
+        let unvisited =
+            (self.unvisited > 0).then(|| format!("Never visited: {}", counted(self.unvisited, "state")));
         page.lines(gain.into_iter().chain(error).chain(unvisited));
         page.finish()
     }
@@ -135,7 +161,10 @@ impl Report for ExplicitTraining {
 
 fn add_curve(curve: &[CurvePoint], folder: &mut Folder) -> Result<()> {
     let row = |point: &CurvePoint| {
-        Row::default().value("steps", Some(point.steps)).value("reward_rate", point.reward_rate).value("entries", Some(point.entries))
+        Row::default()
+            .value("steps", Some(point.steps))
+            .value("reward_rate", point.reward_rate)
+            .value("entries", Some(point.entries))
     };
     folder.add("curve.csv", |out| write_rows(out, curve.iter().map(row)))
 }

@@ -2,4 +2,5 @@
 
 mod cli;
 mod fleet;
+mod mdp;
 mod support;

@@ -22,13 +22,16 @@ pub(in crate::commands) fn read(name: &str, settings: &Settings) -> Result<Learn
 /// Why a default comparison leaves out the policy `name`, if it is a learner that does not suit.
 pub(super) fn objection(name: &str, scenario: &Scenario) -> Option<String> {
     let most = if Target::named(name).is_some() { MOST_UAVS_FOR_TABLES } else { MOST_UAVS_FOR_LINEAR };
-    (LEARNERS.contains(&name) && scenario.uavs() > most).then(|| format!("it seldom beats greedy with over {most} UAVs"))
+    (LEARNERS.contains(&name) && scenario.uavs() > most)
+        .then(|| format!("it seldom beats greedy with over {most} UAVs"))
 }
 
 /// The learner with the fewer steps that a default comparison can afford.
 pub(super) fn on_a_budget(learner: Learner, scenario: &Scenario) -> Learner {
     match learner {
-        Learner::Table(target, settings) => Learner::Table(target, TableSettings { steps: 12_000_000, ..settings }),
+        Learner::Table(target, settings) => {
+            Learner::Table(target, TableSettings { steps: 12_000_000, ..settings })
+        }
         Learner::Linear(settings) if scenario.uavs() <= MOST_UAVS_FOR_TABLES => {
             Learner::Linear(LinearSettings { steps: 3_000_000, ..settings })
         }

@@ -7,7 +7,9 @@ use super::learners::{self, LEARNERS};
 use crate::commands::policy_source::{NoSettings, Origin, PolicySource};
 use crate::commands::{CompareOptions, Optimum};
 use crate::error::require;
-use crate::fleet::{Contender, FleetMdp, Greedy, Learned, Learner, MdpOutline, RollingHorizon, Scenario, ValueTable};
+use crate::fleet::{
+    Contender, FleetMdp, Greedy, Learned, Learner, MdpOutline, RollingHorizon, Scenario, ValueTable,
+};
 use crate::mdp::{Bounds, Stopping};
 use crate::progress::{Parts, Progress};
 use crate::store::TensorFile;
@@ -44,13 +46,21 @@ struct MdpSettings {
 }
 
 impl Lineup {
-    pub fn prepare(scenario: &Scenario, origin: &str, options: &CompareOptions, seed: u64, progress: &dyn Progress) -> Result<Self> {
+    pub fn prepare(
+        scenario: &Scenario,
+        origin: &str,
+        options: &CompareOptions,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let mut lineup = Self { policies: Vec::new(), optimum: None, notes: Vec::new() };
         let is_default = options.policies.is_empty();
         let named = if is_default { lineup.choose_defaults(scenario) } else { options.policies.clone() };
         for source in PolicySource::resolve_all(&named, &BUILT_IN)? {
             let entrant = match Entrant::new(source.origin, scenario, origin)? {
-                Entrant::ToTrain(learner) if is_default => Entrant::ToTrain(learners::on_a_budget(learner, scenario)),
+                Entrant::ToTrain(learner) if is_default => {
+                    Entrant::ToTrain(learners::on_a_budget(learner, scenario))
+                }
                 other => other,
             };
             lineup.policies.push((source.name, entrant));
@@ -79,11 +89,22 @@ impl Lineup {
         chosen
     }
 
-    fn solve(&mut self, scenario: &Scenario, origin: &str, wanted: Optimum, progress: &dyn Progress) -> Result<()> {
+    fn solve(
+        &mut self,
+        scenario: &Scenario,
+        origin: &str,
+        wanted: Optimum,
+        progress: &dyn Progress,
+    ) -> Result<()> {
         let outline = || MdpOutline::new(scenario).map_err(|error| error.within(origin));
         if wanted == Optimum::Always {
             let simplified = outline()?.simplifications();
-            require!(simplified.is_empty(), "--optimum", "cannot be known, since in the MDP {}", simplified.join(" and "));
+            require!(
+                simplified.is_empty(),
+                "--optimum",
+                "cannot be known, since in the MDP {}",
+                simplified.join(" and ")
+            );
         }
         for (_, entrant) in &mut self.policies {
             if let Entrant::ToSolve(mdp, stopping) = entrant {
@@ -97,7 +118,9 @@ impl Lineup {
         let outline = match wanted {
             _ if self.optimum.is_some() => None,
             Optimum::Always => Some(outline()?),
-            Optimum::Auto => quick_outline(scenario).ok().filter(|outline| outline.simplifications().is_empty()),
+            Optimum::Auto => {
+                quick_outline(scenario).ok().filter(|outline| outline.simplifications().is_empty())
+            }
             Optimum::Never => None,
         };
         if let Some(outline) = outline {
@@ -119,7 +142,9 @@ impl Lineup {
         }
         let parts = Parts::begin(progress, &format!("Training {}", names.join(", ")), names.len());
         let train = |(index, (learner, entrant)): (usize, (Learner, &mut Entrant))| {
-            learner.train(scenario, seed, &parts.part(index)).map(|learned| *entrant = Entrant::Learned(learned.into()))
+            learner
+                .train(scenario, seed, &parts.part(index))
+                .map(|learned| *entrant = Entrant::Learned(learned.into()))
         };
         untrained.into_par_iter().enumerate().map(train).collect::<Vec<_>>().into_iter().collect()
     }
@@ -139,9 +164,9 @@ impl Entrant {
                 let stopping = settings.read(|MdpSettings { tolerance }| Stopping::new(tolerance, None))?;
                 Self::ToSolve(FleetMdp::new(scenario).map_err(|error| error.within(origin))?.into(), stopping)
             }
-            Origin::BuiltIn("rolling-horizon", settings) => {
-                Self::RollingHorizon(settings.read(|settings| RollingHorizon::new(scenario, &settings))?.into())
-            }
+            Origin::BuiltIn("rolling-horizon", settings) => Self::RollingHorizon(
+                settings.read(|settings| RollingHorizon::new(scenario, &settings))?.into(),
+            ),
             Origin::BuiltIn(name, settings) => Self::ToTrain(learners::read(name, &settings)?),
         })
     }

@@ -1,5 +1,6 @@
 //! The commands on a fleet.
 
+pub(super) mod learners;
 mod lineup;
 
 use lineup::Lineup;
@@ -8,6 +9,7 @@ use super::{CompareOptions, SolveOptions};
 use crate::Result;
 use crate::error::require;
 use crate::fleet::{Comparison, Evaluation, FleetMdp, Scenario, Visit};
+use crate::mdp::Criterion;
 use crate::progress::Progress;
 use crate::report::{CustomerRows, FleetSolution, Folder};
 use crate::store::{Document, PendingFile};
@@ -23,7 +25,7 @@ pub(super) fn compare(
     require!(folder.is_some() || !options.customers, "--customers", "needs --out, the folder to write to");
     let folder = folder.filter(|_| options.customers);
     let mut rows = folder.as_deref().map(|folder| CustomerRows::open(folder, &scenario)).transpose()?;
-    let lineup = Lineup::prepare(&scenario, document.origin(), options, progress)?;
+    let lineup = Lineup::prepare(&scenario, document.origin(), options, evaluation.plan().seed, progress)?;
 
     let mut evaluation = evaluation.with_optimum(lineup.optimum);
     let mut sink = rows
@@ -48,7 +50,8 @@ pub(super) fn solve(
 ) -> Result<FleetSolution> {
     let scenario = Scenario::new(document)?;
     let mdp = FleetMdp::new(&scenario).map_err(|error| error.within(document.origin()))?;
-    let table = mdp.solve(options.stopping, progress)?;
+    let criterion = options.criterion.unwrap_or(Criterion::Average);
+    let table = mdp.solve_for(criterion, options.method, options.stopping, progress)?;
     output.map(|file| table.save(file)).transpose()?;
     Ok(FleetSolution {
         scenario: scenario.name().to_owned(),

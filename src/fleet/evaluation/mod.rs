@@ -102,6 +102,11 @@ impl<'a> Evaluation<'a> {
         Self { visits: Some(sink), ..self }
     }
 
+    /// The size and seed of the run.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
     /// Measures one policy.
     pub fn simulate(&mut self, contender: &Contender) -> Result<PolicyResult> {
         let (scenario, plan, name) = (self.scenario, &self.plan, contender.name());

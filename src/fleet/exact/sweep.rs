@@ -8,36 +8,52 @@ use num_traits::AsPrimitive;
 use rayon::prelude::*;
 
 use super::FleetMdp;
-use super::block::{Drift, Real, Shared, Weights, Worker};
+use super::block::{Choices, Drift, Rates, Real, Shared, Weights, Worker};
 use super::waves::Cursor;
-use crate::mdp::{AverageModel, Bounds, Change, Values};
+use crate::mdp::{Bounds, Change, Model, Sweep, Values};
 
 /// A thread is worth having only if it gets this many states of the average wave.
 const LEAST_SHARE: usize = 2_000;
 const PIECES_PER_THREAD: usize = 16;
 
 /// The MDP with the table that is being improved.
+///
+/// Discounting at the rate β is the same as going back to the start at that rate, with no discount. The gain
+/// is then β times the start's discounted value, so one iteration serves both criteria.
 pub(super) struct Sweeper<'a> {
     pub mdp: &'a FleetMdp,
     pub values: Values,
+    /// The stored policy. It is empty unless sweeps are to use it.
+    pub choices: Vec<u8>,
+    /// The rate β, or 0.
+    pub decay: f64,
 }
 
-impl AverageModel for Sweeper<'_> {
-    fn sweep(&mut self, gain: f64, damping: f64) -> Change {
+impl Sweeper<'_> {
+    fn rates(&self, gain: f64, damping: f64) -> Rates {
+        Rates { gain: gain - self.decay * self.values.get(self.mdp.start()), damping, decay: self.decay }
+    }
+}
+
+impl Model for Sweeper<'_> {
+    fn sweep(&mut self, Sweep { gain, damping, actions }: Sweep) -> Change {
+        let rates = self.rates(gain, damping);
+        let choices = (actions, &Shared::new(&mut self.choices));
         match &mut self.values {
-            Values::Single(values) => sweep(self.mdp, values, gain, damping),
-            Values::Double(values) => sweep(self.mdp, values, gain, damping),
+            Values::Single(values) => sweep(self.mdp, values, rates, choices),
+            Values::Double(values) => sweep(self.mdp, values, rates, choices),
         }
     }
 
-    fn gain_bounds(&mut self) -> Bounds {
+    fn residual(&mut self) -> Bounds {
+        let rates = self.rates(0.0, 0.0);
         let Drift { bounds, largest_value } = match &mut self.values {
-            Values::Single(values) => drift(self.mdp, values),
-            Values::Double(values) => drift(self.mdp, values),
+            Values::Single(values) => drift(self.mdp, values, rates),
+            Values::Double(values) => drift(self.mdp, values, rates),
         };
         // A drift is a sum of so many rounded terms, none of which is larger than this.
         let terms = (self.mdp.layout.shape.uavs + self.mdp.queues.sources + 4) as f64;
-        let largest_term = self.mdp.fastest_rate * largest_value + bounds.size();
+        let largest_term = (self.mdp.fastest_rate + 2.0 * self.decay) * largest_value + bounds.size();
         let rounding = terms * f64::EPSILON * largest_term;
         Bounds { low: bounds.low - rounding, high: bounds.high + rounding }
     }
@@ -47,18 +63,18 @@ impl AverageModel for Sweeper<'_> {
     }
 }
 
-fn sweep<T: Real>(mdp: &FleetMdp, values: &mut [T], gain: f64, damping: f64) -> Change {
+fn sweep<T: Real>(mdp: &FleetMdp, values: &mut [T], rates: Rates, choices: Choices) -> Change {
     let update = |worker: &mut Worker<T, T>, cursor: &mut Cursor, wave, leader| {
         // SAFETY: `over_waves` runs one wave at a time, and gives each leader to one thread.
-        unsafe { update_fleets(mdp, worker, cursor, (wave, leader), gain, damping) }
+        unsafe { update_fleets(mdp, worker, cursor, (wave, leader), rates, choices) }
     };
     over_waves(mdp, values, update, Change::NONE, Change::join)
 }
 
-fn drift<T: Real>(mdp: &FleetMdp, values: &mut [T]) -> Drift {
+fn drift<T: Real>(mdp: &FleetMdp, values: &mut [T], rates: Rates) -> Drift {
     // SAFETY: this pass only reads.
     let measure = |worker: &mut Worker<T, f64>, cursor: &mut Cursor, wave, leader| unsafe {
-        drift_of_fleets(mdp, worker, cursor, (wave, leader))
+        drift_of_fleets(mdp, worker, cursor, (wave, leader), rates)
     };
     over_waves(mdp, values, measure, Drift::NONE, Drift::join)
 }
@@ -115,14 +131,14 @@ unsafe fn update_fleets<T: Real>(
     worker: &mut Worker<'_, T, T>,
     cursor: &mut Cursor,
     task: (usize, u32),
-    gain: f64,
-    damping: f64,
+    rates: Rates,
+    choices: Choices,
 ) -> Change {
     let mut change = Change::NONE;
     let mut fleets = mdp.waves.fleets(&mdp.layout, task.0, task.1, cursor);
     while let Some((fleet, room)) = fleets.next() {
         // SAFETY: the caller vouches for it.
-        change = change.join(unsafe { worker.update(fleet, room, gain, damping) });
+        change = change.join(unsafe { worker.update(fleet, room, rates, choices) });
     }
     change
 }
@@ -135,12 +151,13 @@ unsafe fn drift_of_fleets<T: Real>(
     worker: &mut Worker<'_, T, f64>,
     cursor: &mut Cursor,
     task: (usize, u32),
+    rates: Rates,
 ) -> Drift {
     let mut drift = Drift::NONE;
     let mut fleets = mdp.waves.fleets(&mdp.layout, task.0, task.1, cursor);
     while let Some((fleet, room)) = fleets.next() {
         // SAFETY: the caller vouches for it.
-        drift = drift.join(unsafe { worker.drift(fleet, room) });
+        drift = drift.join(unsafe { worker.drift(fleet, room, rates) });
     }
     drift
 }

@@ -9,7 +9,7 @@ use super::fingerprint::Fingerprint;
 use super::layout::{Layout, Shape};
 use super::size::simplifications;
 use super::uav_states::Activity;
-use super::{FleetMdp, MdpOutline};
+use super::{FleetMdp, MdpOutline, Solution};
 use crate::fleet::{Action, Position, Scenario, StageId, Uav};
 use crate::mdp::{AverageSolution, Bounds, Values};
 use crate::store::{PendingFile, Tensor, TensorFile, write_tensors};
@@ -31,25 +31,13 @@ pub struct ValueTable {
     differences: Option<String>,
 }
 
-/// What solving a fleet finds, as `solve` prints it.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Solution {
-    /// The number of states.
-    pub states: usize,
-    /// Proven bounds on the best long-run reward rate. The table's policy earns at least the lower.
-    pub gain: Bounds,
-    /// How many sweeps it took.
-    pub sweeps: u32,
-    /// Why the MDP is only a simplified model of the scenario; empty if it is exact.
-    pub simplifications: Vec<String>,
-}
-
 /// What a saved table holds beside its values.
 #[derive(Serialize, Deserialize)]
 struct Header {
     scenario: Fingerprint,
     gain: Bounds,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    discount: Option<f64>,
     sweeps: u32,
     /// The activities that make up each one-UAV state, in the table's order.
     uav_states: Vec<Vec<SavedActivity>>,
@@ -65,7 +53,7 @@ const KIND: &str = "mdp";
 const VALUES: &str = "values";
 
 impl ValueTable {
-    pub(super) fn new(mdp: &FleetMdp, values: Values, found: AverageSolution) -> Self {
+    pub(super) fn new(mdp: &FleetMdp, values: Values, found: AverageSolution, discount: Option<f64>) -> Self {
         Self {
             grid: mdp.grid.clone(),
             layout: mdp.layout.clone(),
@@ -76,6 +64,7 @@ impl ValueTable {
             solution: Solution {
                 states: mdp.layout.states,
                 gain: found.gain,
+                discount,
                 sweeps: found.sweeps,
                 simplifications: simplifications(&mdp.real),
             },
@@ -88,24 +77,35 @@ impl ValueTable {
         &self.solution
     }
 
-    /// Bounds on the optimum of the scenario in which the table acts, if it is exactly the one solved.
+    /// Bounds on the optimum of the scenario in which the table acts, if it is exactly the one solved,
+    /// and for the long run.
     pub fn optimum(&self) -> Option<Bounds> {
-        (self.differences.is_none() && self.solution.simplifications.is_empty()).then_some(self.solution.gain)
+        let Solution { gain, discount, simplifications, .. } = &self.solution;
+        (self.differences.is_none() && discount.is_none() && simplifications.is_empty()).then_some(*gain)
     }
 
     /// What a report of the table's policy must say.
     pub fn notes(&self) -> Vec<String> {
-        let Solution { gain, simplifications, .. } = &self.solution;
+        let Solution { gain, discount, simplifications, .. } = &self.solution;
         let simplified = (!simplifications.is_empty()).then(|| {
-            format!(
-                "The table is that of a simplified model, in which {}. Its optimum is {:.5}, which does not bound this scenario's.",
-                simplifications.join(" and "),
-                gain.middle()
-            )
+            let model = format!(
+                "The table is that of a simplified model, in which {}.",
+                simplifications.join(" and ")
+            );
+            match discount {
+                Some(_) => model,
+                None => format!(
+                    "{model} Its optimum is {:.5}, which does not bound this scenario's.",
+                    gain.middle()
+                ),
+            }
+        });
+        let discounted = discount.map(|discount| {
+            format!("The table was solved with a discount of {discount}, so it need not earn the best long-run rate, and does not bound it.")
         });
         let differs =
             self.differences.iter().map(|list| format!("The table was solved for another scenario: {list}."));
-        differs.chain(simplified).collect()
+        differs.chain(simplified).chain(discounted).collect()
     }
 
     /// Writes the table as safetensors.
@@ -120,7 +120,7 @@ impl ValueTable {
         for (index, &number) in self.stage_numbers.iter().enumerate() {
             stages[number as usize] = saved_stage(&self.grid, StageId::new(index));
         }
-        let Solution { gain, sweeps, states, .. } = self.solution;
+        let Solution { gain, discount, sweeps, states, .. } = self.solution;
         let values = match &self.values {
             Values::Single(values) => Tensor::new(VALUES, &[states], values),
             Values::Double(values) => Tensor::new(VALUES, &[states], values),
@@ -128,7 +128,7 @@ impl ValueTable {
         write_tensors(
             file,
             KIND,
-            &Header { scenario: self.made_for.clone(), gain, sweeps, uav_states, stages },
+            &Header { scenario: self.made_for.clone(), gain, discount, sweeps, uav_states, stages },
             &[values],
         )
     }
@@ -184,6 +184,7 @@ impl ValueTable {
         let solution = Solution {
             states,
             gain: header.gain,
+            discount: header.discount,
             sweeps: header.sweeps,
             simplifications: simplifications(scenario),
         };

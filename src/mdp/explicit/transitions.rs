@@ -39,6 +39,15 @@ impl Transitions {
         self.first_outcomes.push(self.targets.len() as u32);
     }
 
+    /// Adds an action of another MDP, whose states have these numbers here.
+    pub fn copy_action(&mut self, other: &Self, action: usize, number: impl Fn(usize) -> usize) {
+        let (targets, probabilities) = other.outcomes(action);
+        self.targets.extend(targets.iter().map(|&target| number(target as usize) as u32));
+        self.probabilities.extend_from_slice(probabilities);
+        self.rewards.push(other.reward(action));
+        self.first_outcomes.push(self.targets.len() as u32);
+    }
+
     pub fn end_state(&mut self) {
         self.first_actions.push(self.rewards.len() as u32);
     }

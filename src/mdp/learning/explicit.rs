@@ -3,7 +3,10 @@
 use rand::RngExt;
 use serde::Deserialize;
 
-use super::{CurvePoint, DenseTable, Environment, KeyedEnvironment, Outcome, QTable, Sequel, Target, TdSettings, learn_table};
+use super::{
+    CurvePoint, DenseTable, Environment, KeyedEnvironment, Outcome, QTable, Sequel, Target, TdSettings,
+    learn_table,
+};
 use crate::Result;
 use crate::engine::Stream;
 use crate::error::require;
@@ -69,13 +72,32 @@ impl ExplicitMdp {
     /// Learns from sampled steps alone. Episodes begin at the start state.
     pub fn learn(&self, settings: &TdSettings, seed: u64, progress: &dyn Progress) -> Result<LearnedValues> {
         let is_terminal = |state: usize| self.actions(state).is_empty();
-        require!(!is_terminal(self.start()), "start", "`{}` has no action, so there is nothing to learn", self.state_name(self.start()));
-        let can_end = || (0..self.action_count()).any(|action| self.outcomes(action).0.iter().any(|&next| is_terminal(next as usize)));
-        require!(settings.discount.is_some() || !can_end(), "discount", "average reward can be learned only where no episode ends");
+        require!(
+            !is_terminal(self.start()),
+            "start",
+            "`{}` has no action, so there is nothing to learn",
+            self.state_name(self.start())
+        );
+        let can_end = || {
+            (0..self.action_count())
+                .any(|action| self.outcomes(action).0.iter().any(|&next| is_terminal(next as usize)))
+        };
+        require!(
+            settings.discount.is_some() || !can_end(),
+            "discount",
+            "average reward can be learned only where no episode ends"
+        );
 
         let task = Task::begin(progress, &format!("Training {}", settings.target.name()));
         let seeds = training_seeds(seed);
-        let mut player = Player { mdp: self, keys: (0..self.action_count() as u64).collect(), state: 0, guide: 0, steps_left: 0, random: seeds.named("outcomes").stream() };
+        let mut player = Player {
+            mdp: self,
+            keys: (0..self.action_count() as u64).collect(),
+            state: 0,
+            guide: 0,
+            steps_left: 0,
+            random: seeds.named("outcomes").stream(),
+        };
         player.restart();
         let mut table = DenseTable::new(self.action_count());
         let random = &mut seeds.named("exploration").stream();
@@ -83,11 +105,19 @@ impl ExplicitMdp {
 
         let value = |action: usize| table.get(action as u64).value;
         let tried = |state| self.actions(state).filter(|&action| table.get(action as u64).visits > 0);
-        let policy: Vec<_> = (0..self.states()).map(|state| tried(state).max_by(|&a, &b| value(a).total_cmp(&value(b)))).collect();
+        let policy: Vec<_> = (0..self.states())
+            .map(|state| tried(state).max_by(|&a, &b| value(a).total_cmp(&value(b))))
+            .collect();
         let offset = policy[self.start()].filter(|_| settings.discount.is_none()).map_or(0.0, value);
-        let of_state = |state: usize| if is_terminal(state) { Some(0.0) } else { Some(value(policy[state]?) - offset) };
+        let of_state =
+            |state: usize| if is_terminal(state) { Some(0.0) } else { Some(value(policy[state]?) - offset) };
         let values = (0..self.states()).map(of_state).collect();
-        Ok(LearnedValues { values, policy, gain: settings.discount.is_none().then_some(outcome.gain), curve: outcome.curve })
+        Ok(LearnedValues {
+            values,
+            policy,
+            gain: settings.discount.is_none().then_some(outcome.gain),
+            curve: outcome.curve,
+        })
     }
 }
 
@@ -132,7 +162,11 @@ impl Environment for Player<'_> {
             0 => Sequel::Cut,
             _ => Sequel::Continues,
         };
-        if sequel == Sequel::Continues { self.enter(next) } else { self.restart() }
+        if sequel == Sequel::Continues {
+            self.enter(next)
+        } else {
+            self.restart()
+        }
         Outcome { reward: self.mdp.reward(action), elapsed: 1.0, sequel }
     }
 }

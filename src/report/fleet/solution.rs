@@ -23,7 +23,7 @@ pub struct FleetSolution {
 
 impl Report for FleetSolution {
     fn text(&self) -> String {
-        let Solution { states, gain, sweeps, simplifications } = &self.solution;
+        let Solution { states, gain, discount, sweeps, simplifications } = &self.solution;
         let unit = self.time_unit;
         let mut page = Page::default();
         page.lines([
@@ -31,9 +31,17 @@ impl Report for FleetSolution {
             format!("{} solved in {}", counted(*states, "state"), counted(*sweeps as usize, "sweep")),
         ]);
         let what =
-            if simplifications.is_empty() { "Optimal reward rate" } else { "Optimum of a simplified model" };
+            |optimal| if simplifications.is_empty() { optimal } else { "Optimum of a simplified model" };
+        let optimum = match discount.zip(self.solution.value()) {
+            Some((discount, value)) => format!(
+                "{}, discounted by {discount} per {unit}: {}",
+                what("Optimal reward from the start"),
+                bounds(value)
+            ),
+            None => format!("{}: {} per {unit}", what("Optimal reward rate"), bounds(*gain)),
+        };
         page.lines([
-            format!("{what}: {} per {unit} (proven)", bounds(*gain)),
+            format!("{optimum} (proven)"),
             format!(
                 "If every customer were served at once: {} per {unit}",
                 figure(Some(self.offered_reward_rate), 4)

@@ -7,7 +7,7 @@ use crate::support::command::Workspace;
 #[test]
 fn a_killed_run_leaves_earlier_files_untouched_and_nothing_new() {
     let workspace = Workspace::with(&["line", "ring", "town"]);
-    workspace.run("compare line.json --horizon 200 --out out --customers");
+    workspace.run("compare line.json --policy mdp --policy greedy --horizon 200 --out out --customers");
     workspace.run("solve line.json -o out/table.safetensors");
     let before = workspace.files("out");
     for (line, half_way) in [
@@ -34,8 +34,11 @@ fn a_closed_pipe_is_no_failure_and_the_files_are_still_written() {
     let workspace = Workspace::with(&["line"]);
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output =
-        workspace.command("compare line.json --horizon 200 --out out").stdout(writer).output().unwrap();
+    let output = workspace
+        .command("compare line.json --policy mdp --policy greedy --horizon 200 --out out")
+        .stdout(writer)
+        .output()
+        .unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     assert_eq!(workspace.rows("out/policies.csv").len(), 3);
 }

@@ -8,7 +8,8 @@ use serde_json::Value;
 use crate::support::assert_mentions;
 use crate::support::command::Workspace;
 
-const COMPARE: &str = "compare line.json --horizon 1000 --replications 4";
+const COMPARE: &str =
+    "compare line.json --horizon 1000 --replications 4 --policy mdp --policy rolling-horizon --policy greedy";
 
 #[track_caller]
 fn assert_numbers(object: &Value, keys: &str) {

@@ -7,7 +7,10 @@ use crate::support::command::{Row, Workspace};
 #[test]
 fn one_thread_and_two_print_and_save_the_same_bytes() {
     let workspace = Workspace::with(&["star"]);
-    for line in ["compare star.json --horizon 1000 --customers", "solve star.json -o out/table.safetensors"] {
+    for line in [
+        "compare star.json --policy mdp --policy rolling-horizon --policy greedy --horizon 1000 --customers",
+        "solve star.json -o out/table.safetensors",
+    ] {
         let run = |threads| {
             (workspace.run(&format!("{line} --out out --threads {threads}")), workspace.files("out"))
         };
@@ -26,7 +29,7 @@ fn the_seed_changes_a_result_and_logging_does_not() {
 #[test]
 fn every_policy_meets_the_same_customers_with_the_same_escort_times() {
     let workspace = Workspace::with(&["star"]);
-    workspace.run("compare star.json --horizon 2000 --replications 3 --out out --customers");
+    workspace.run("compare star.json --policy mdp --policy rolling-horizon --policy greedy --horizon 2000 --replications 3 --out out --customers");
     let mut customers: BTreeMap<_, Vec<Row>> = BTreeMap::new();
     for row in workspace.rows("out/customers.csv") {
         customers.entry((row["replication"].clone(), row["customer"].clone())).or_default().push(row);

@@ -4,15 +4,18 @@ use serde_json::{Value, json};
 
 use crate::support::assert_mentions;
 use crate::support::command::Workspace;
+use crate::support::grid::{DISCOUNTED, TOTAL};
 
 const RESTARTING: &str = "--set discount=0.9 --set restart=true";
-const TOTAL: [f64; 11] = [0.705308, 0.761558, 0.811558, 0.655308, 0.867808, 0.611416, 0.660274, 0.917808, 0.387925, -1.0, 1.0];
-const DISCOUNTED: [f64; 11] = [0.555451, 0.688703, 0.839911, 0.551049, 1.031022, 0.683140, 0.879593, 1.229775, 0.447090, -0.500094, 1.499906];
 /// Where SARSA's largest Q tends at ε = 0.1.
-const SARSA_LIMIT: [f64; 11] = [0.443218, 0.575620, 0.725040, 0.414916, 0.916857, 0.543919, 0.764866, 1.127269, 0.312508, -0.607173, 1.392827];
+const SARSA_LIMIT: [f64; 11] = [
+    0.443218, 0.575620, 0.725040, 0.414916, 0.916857, 0.543919, 0.764866, 1.127269, 0.312508, -0.607173,
+    1.392827,
+];
 
 fn largest_error(result: &Value, known: [f64; 11]) -> f64 {
-    let error = |(cell, known): (u32, f64)| (result["values"][cell.to_string()].as_f64().unwrap() - known).abs();
+    let error =
+        |(cell, known): (u32, f64)| (result["values"][cell.to_string()].as_f64().unwrap() - known).abs();
     (1..).zip(known).map(error).fold(0.0, f64::max)
 }
 
@@ -21,7 +24,9 @@ fn q_learning_finds_the_values_of_the_grid_and_knows_how_near_it_came() {
     let workspace = Workspace::with(&["grid"]);
     for (changes, known) in [("", TOTAL), (RESTARTING, DISCOUNTED)] {
         for seed in 1..=3 {
-            let result = workspace.json(&format!("train grid.json --method q-learning --steps 3000000 --seed {seed} {changes}"));
+            let result = workspace.json(&format!(
+                "train grid.json --method q-learning --steps 3000000 --seed {seed} {changes}"
+            ));
             assert!(largest_error(&result, known) < 0.02, "{result}");
             assert!((largest_error(&result, known) - result["largest_error"].as_f64().unwrap()).abs() < 1e-5);
         }
@@ -45,10 +50,16 @@ fn average_reward_is_learned_and_unvisited_states_get_no_value() {
         "b": {"on": {"reward": 1, "next": {"a": 1}}},
         "apart": {"on": {"reward": 0, "next": {"a": 1}}},
     });
-    workspace.write("m.json", json!({"version": 1, "kind": "mdp", "discount": "average", "states": states}).to_string());
+    workspace.write(
+        "m.json",
+        json!({"version": 1, "kind": "mdp", "discount": "average", "states": states}).to_string(),
+    );
     let result = workspace.json("train m.json --method q-learning");
     assert!((result["gain_estimate"].as_f64().unwrap() - 0.5).abs() < 0.02, "{result}");
-    assert_eq!((&result["policy"]["a"], &result["values"]["apart"], &result["unvisited"]), (&json!("on"), &Value::Null, &json!(1)));
+    assert_eq!(
+        (&result["policy"]["a"], &result["values"]["apart"], &result["unvisited"]),
+        (&json!("on"), &Value::Null, &json!(1))
+    );
 }
 
 #[test]
@@ -56,7 +67,9 @@ fn training_is_the_same_on_any_threads_and_writes_its_curve() {
     let workspace = Workspace::with(&["star"]);
     for method in ["sarsa", "linear"] {
         for threads in [1, 2] {
-            let line = format!("train star.json --set fleet.uavs=1 --method {method} --steps 1e5 --threads {threads}");
+            let line = format!(
+                "train star.json --set fleet.uavs=1 --method {method} --steps 1e5 --threads {threads}"
+            );
             workspace.run(&format!("{line} --out {method}{threads} -o {method}{threads}/policy"));
         }
         assert_eq!(workspace.files(&format!("{method}1")), workspace.files(&format!("{method}2")));

@@ -38,7 +38,8 @@ fn both_tables_come_within_one_percent_of_a_known_optimum() {
 
 #[test]
 fn learning_does_not_depend_on_the_unit_of_time_or_the_size_of_rewards() {
-    let changes = "time_unit=s sections.*.reward=1000 objective.waiting_cost=0 timing=deterministic fleet.uavs=1";
+    let changes =
+        "time_unit=s sections.*.reward=1000 objective.waiting_cost=0 timing=deterministic fleet.uavs=1";
     let check = train(table(Target::Best, 2_000_000), &shipped("star", changes)).training().check;
     assert!(check.passed, "{check:?}");
 }
@@ -63,7 +64,8 @@ fn a_policy_that_learned_nothing_is_exactly_greedy_and_says_so() {
 fn a_table_stays_within_its_cap_and_merging_shrinks_it() {
     let scenario = shipped("ring", ONE_UAV);
     let entries = |max_entries, reduction| {
-        let settings = TableSettings { steps: 300_000, max_entries, reduction: Some(reduction), ..Default::default() };
+        let settings =
+            TableSettings { steps: 300_000, max_entries, reduction: Some(reduction), ..Default::default() };
         let learned = train(Learner::Table(Target::Best, settings), &scenario);
         (learned.curve().last().unwrap().entries, learned.training().table_filled)
     };
@@ -81,7 +83,10 @@ fn saved_policies_act_the_same_and_say_where_they_were_trained() {
         assert!(learned.training().check.passed);
         learned.save(PendingFile::create(&path).unwrap()).unwrap();
         let loaded = Learned::load(&path, &scenario).unwrap();
-        assert_eq!(measure(&loaded, &scenario, 2000.0).reward_rate, measure(&learned, &scenario, 2000.0).reward_rate);
+        assert_eq!(
+            measure(&loaded, &scenario, 2000.0).reward_rate,
+            measure(&learned, &scenario, 2000.0).reward_rate
+        );
 
         let slower = Learned::load(&path, &shipped("star", "fleet.uavs=1 fleet.refuel=9")).unwrap();
         assert_mentions(&slower.notes().join(" "), &["fleet.refuel was 3 and is 9"]);
@@ -96,7 +101,9 @@ fn learners_cope_with_no_demand_and_with_overload() {
     for changes in ["demand_scale=0", "limits=null demand_scale=5"] {
         for learner in [table(Target::Taken, 20_000), linear(20_000)] {
             let learned = train(learner, &shipped("line", changes));
-            assert!(learned.training().steps >= 20_000 && learned.training().check.reward_rate.mean.is_finite());
+            assert!(
+                learned.training().steps >= 20_000 && learned.training().check.reward_rate.mean.is_finite()
+            );
         }
     }
 }

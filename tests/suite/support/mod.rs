@@ -2,6 +2,7 @@
 
 pub mod command;
 pub mod fleet;
+pub mod grid;
 pub mod random_fleet;
 
 use std::path::{Path, PathBuf};

@@ -4,6 +4,8 @@
 //! each UAV's state names the blocks to read, and most of the work is a multiply-add or a maximum over
 //! slices. Everything here is inlined into a caller that is compiled for each vector instruction set.
 
+mod choices;
+
 use std::ops::Range;
 
 use num_traits::{AsPrimitive, Float};
@@ -11,7 +13,7 @@ use num_traits::{AsPrimitive, Float};
 use super::FleetMdp;
 use super::queue_tables::QueueTables;
 use super::uav_states::UavState;
-use crate::mdp::{Bounds, Change};
+use crate::mdp::{Actions, Bounds, Change};
 use crate::store::Element;
 
 /// A precision in which values are stored or summed.
@@ -85,6 +87,20 @@ impl<A: Real> Weights<A> {
     }
 }
 
+/// The rates that a pass applies to every state.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Rates {
+    /// The charge for each unit of time.
+    pub gain: f64,
+    /// A transition to the same state, at this share of the others' rate, changes no solution but breaks cycles.
+    pub damping: f64,
+    /// The rate at which value is lost to discounting.
+    pub decay: f64,
+}
+
+/// What an update does with the stored policy, and where that is.
+pub(super) type Choices<'a> = (Actions, &'a Shared<'a, u8>);
+
 /// One thread's working space for values stored as `T` and summed as `A`.
 pub(super) struct Worker<'a, T, A> {
     mdp: &'a FleetMdp,
@@ -101,7 +117,7 @@ pub(super) struct Worker<'a, T, A> {
     escorts: Vec<(usize, &'a [u32])>,
 }
 
-/// A block's place, its entries with room for an arrival, and the rate at which its UAVs finish.
+/// A block's place, its entries with room for an arrival, and the rate at which its UAVs finish or value decays.
 struct Block {
     start: usize,
     length: usize,
@@ -127,17 +143,17 @@ impl<'a, T: Real + AsPrimitive<A>, A: Real> Worker<'a, T, A> {
         }
     }
 
-    /// Fills `flows` and `best_starts`. `damping` adds a transition to the same state, at that share of the
-    /// UAVs' rate, which changes no solution but breaks cycles.
+    /// Fills `flows` and `best_starts`.
     ///
     /// # Safety
     /// Nobody may write the block of `fleet`, or that of a fleet which differs from it in one UAV's level.
     #[inline(always)]
-    unsafe fn gather(&mut self, fleet: &[u32], room: usize, gain: f64, damping: f64) -> Block {
+    unsafe fn gather(&mut self, fleet: &[u32], room: usize, rates: Rates) -> Block {
+        let Rates { gain, damping, decay } = rates;
         let (layout, joined) = (&self.mdp.layout, &self.mdp.queues.joined);
         let (start, length) = (layout.block(fleet), layout.block_length(room));
         let with_room = if room == 0 { 0 } else { layout.block_length(room - 1) };
-        let (mut busy_rate, mut income) = (0.0, -gain);
+        let (mut busy_rate, mut income) = (decay, -gain);
         self.completions.clear();
         self.moves.clear();
         self.handoffs.clear();
@@ -246,10 +262,19 @@ impl<T: Real> Worker<'_, T, T> {
     /// # Safety
     /// Other threads may touch the table only to update other fleets of the same wave.
     #[inline(always)]
-    pub unsafe fn update(&mut self, fleet: &[u32], room: usize, gain: f64, damping: f64) -> Change {
+    pub unsafe fn update(
+        &mut self,
+        fleet: &[u32],
+        room: usize,
+        rates: Rates,
+        (actions, choices): Choices,
+    ) -> Change {
         // SAFETY: the blocks that are read belong to other waves, and the one that is written to this call.
         let (block, values) = unsafe {
-            let block = self.gather(fleet, room, gain, damping);
+            let block = self.gather(fleet, room, rates);
+            if actions == Actions::Stored {
+                self.keep_only(&block, choices.read(block.start, block.length));
+            }
             let values = self.table.write(block.start, block.length);
             (block, values)
         };
@@ -272,6 +297,10 @@ impl<T: Real> Worker<'_, T, T> {
             let rate = busy_rate + arrival_rate;
             let waiting = if rate > T::zero() { flow * rate.recip() } else { T::neg_infinity() };
             values[entry] = larger(waiting, self.best_starts[entry]);
+        }
+        if actions == Actions::BestAndStore {
+            // SAFETY: as above; the block's choices belong to this call as its values do.
+            unsafe { self.store_choices(&block, values, choices.write(block.start, block.length)) };
         }
         let changes =
             self.before.iter().zip(&*values).map(|(before, after)| Change::of(before.as_(), after.as_()));
@@ -299,10 +328,10 @@ impl<T: Real> Worker<'_, T, f64> {
     /// # Safety
     /// Nobody may write the table.
     #[inline(always)]
-    pub unsafe fn drift(&mut self, fleet: &[u32], room: usize) -> Drift {
+    pub unsafe fn drift(&mut self, fleet: &[u32], room: usize, rates: Rates) -> Drift {
         // SAFETY: the caller vouches that there are only readers.
         let (block, values) = unsafe {
-            let block = self.gather(fleet, room, 0.0, 0.0);
+            let block = self.gather(fleet, room, rates);
             let values = self.table.read(block.start, block.length);
             (block, values)
         };
