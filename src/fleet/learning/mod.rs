@@ -87,7 +87,7 @@ impl Learner {
                     &mut table,
                     &settings.complete(*target, reduction),
                     random,
-                    progress,
+                    |_, share| progress(share),
                 )?;
                 let believed = table.sorted(settings.trust).into_iter().collect();
                 Ok((Knowledge::Table { table: believed, trust, reduction, terms }, curve, table.is_full()))

@@ -24,7 +24,7 @@ pub struct ExplicitSettings {
     pub steps: u64,
     /// The `n`th update of a state and action has the step size 1/n^ω.
     pub omega: f64,
-    /// The chance of a random action. By default 0.1 for SARSA, whose values it shapes, and 0.5 for
+    /// The chance of a random action. By default 0.1 for SARSA, whose values it shapes, and 0.3 for
     /// Q-learning, whose values it does not.
     pub epsilon: Option<f64>,
     /// The same at the last step. By default, unchanged.
@@ -40,7 +40,7 @@ impl Default for ExplicitSettings {
 impl ExplicitSettings {
     /// The full settings, or an error that names one which is out of range.
     pub fn complete(&self, target: Target, criterion: Criterion) -> Result<TdSettings> {
-        let epsilon = self.epsilon.unwrap_or(if target == Target::Best { 0.5 } else { 0.1 });
+        let epsilon = self.epsilon.unwrap_or(if target == Target::Best { 0.3 } else { 0.1 });
         let settings = TdSettings {
             target,
             steps: self.steps,
@@ -54,6 +54,9 @@ impl ExplicitSettings {
         settings.check().map(|()| settings)
     }
 }
+
+/// Q values are reported as their mean over this last share of the steps, which takes out much of their noise.
+const AVERAGED_SHARE: f64 = 0.25;
 
 /// What was learned of each state. A state that was never left has no value and no action.
 #[derive(Debug, Clone)]
@@ -69,7 +72,7 @@ pub struct LearnedValues {
 }
 
 impl ExplicitMdp {
-    /// Learns from sampled steps alone. Episodes begin at the start state.
+    /// Learns from sampled steps alone. The first episode begins at the start state.
     pub fn learn(&self, settings: &TdSettings, seed: u64, progress: &dyn Progress) -> Result<LearnedValues> {
         let is_terminal = |state: usize| self.actions(state).is_empty();
         require!(
@@ -96,14 +99,30 @@ impl ExplicitMdp {
             state: 0,
             guide: 0,
             steps_left: 0,
+            met: Vec::new(),
+            is_met: vec![false; self.states()],
             random: seeds.named("outcomes").stream(),
         };
         player.restart();
         let mut table = DenseTable::new(self.action_count());
         let random = &mut seeds.named("exploration").stream();
-        let outcome = learn_table(&mut player, &mut table, settings, random, &|share| task.reach(share))?;
+        let mut means = vec![(0.0, 0.0); self.action_count()];
+        let outcome = learn_table(&mut player, &mut table, settings, random, |table, share| {
+            if share > 1.0 - AVERAGED_SHARE {
+                for (entry, (mean, count)) in (0..)
+                    .map(|key| table.get(key))
+                    .take(means.len())
+                    .zip(&mut means)
+                    .filter(|(entry, _)| entry.visits > 0)
+                {
+                    *count += 1.0;
+                    *mean += (entry.value - *mean) / *count;
+                }
+            }
+            task.reach(share)
+        })?;
 
-        let value = |action: usize| table.get(action as u64).value;
+        let value = |action: usize| means[action].0;
         let tried = |state| self.actions(state).filter(|&action| table.get(action as u64).visits > 0);
         let policy: Vec<_> = (0..self.states())
             .map(|state| tried(state).max_by(|&a, &b| value(a).total_cmp(&value(b))))
@@ -128,18 +147,25 @@ struct Player<'a> {
     /// A random option, so that ties are broken at random.
     guide: usize,
     steps_left: usize,
+    met: Vec<usize>,
+    is_met: Vec<bool>,
     random: Stream,
 }
 
 impl Player<'_> {
-    /// An episode that does not end is cut off, so that a trap does not take up all the steps.
+    /// A new episode begins at any state met so far, or those off the best path would seldom be seen again.
+    /// One that does not end is cut off, so that a trap does not take up all the steps.
     fn restart(&mut self) {
         self.steps_left = 1000 + 100 * self.mdp.states();
-        self.enter(self.mdp.start());
+        let any = self.random.random_range(0..self.met.len().max(1));
+        self.enter(self.met.get(any).copied().unwrap_or(self.mdp.start()));
     }
 
     #[inline]
     fn enter(&mut self, state: usize) {
+        if !std::mem::replace(&mut self.is_met[state], true) {
+            self.met.push(state);
+        }
         self.state = state;
         self.guide = self.random.random_range(0..self.mdp.actions(state).len() as u32) as usize;
     }

@@ -97,16 +97,16 @@ pub struct TdOutcome {
     pub gain: f64,
 }
 
-/// Learns into `table`. `progress` hears the share done, and may cancel.
+/// Learns into `table`. At each point of the curve `checkpoint` sees it and the share done, and may cancel.
 ///
 /// With reward r and elapsed time τ over `lookahead` steps, the error is δ = r − gτ + γ Q(next) − Q. Under a
 /// discount γ the rate g is 0. Without one γ is 1, and g is learned from the same errors.
-pub fn learn_table(
+pub fn learn_table<T: QTable>(
     environment: &mut impl KeyedEnvironment,
-    table: &mut impl QTable,
+    table: &mut T,
     settings: &TdSettings,
     random: &mut Stream,
-    progress: &dyn Fn(f64) -> Result<()>,
+    mut checkpoint: impl FnMut(&T, f64) -> Result<()>,
 ) -> Result<TdOutcome> {
     settings.check()?;
     let &TdSettings { target, steps, omega, epsilon: (first, last), lookahead, discount, .. } = settings;
@@ -163,7 +163,7 @@ pub fn learn_table(
         done = end;
         trust.margin = settings.caution * mean_square.sqrt();
         curve.push(CurvePoint { steps: done, reward_rate: earnings.rate(), entries: table.entries() });
-        progress(done as f64 / steps as f64)?;
+        checkpoint(table, done as f64 / steps as f64)?;
     }
     Ok(TdOutcome { curve, trust, gain })
 }

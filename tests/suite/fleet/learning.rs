@@ -76,9 +76,9 @@ fn a_table_stays_within_its_cap_and_merging_shrinks_it() {
 
 #[test]
 fn saved_policies_act_the_same_and_say_where_they_were_trained() {
-    let (folder, scenario) = (tempfile::tempdir().unwrap(), shipped("star", ONE_UAV));
+    let (folder, scenario) = (tempfile::tempdir().unwrap(), shipped("star", ""));
     let path = folder.path().join("saved");
-    for (learner, suits_any_fleet) in [(table(Target::Best, 1_000_000), false), (linear(1_000_000), true)] {
+    for (learner, suits_any_fleet) in [(table(Target::Best, 2_000_000), false), (linear(2_000_000), true)] {
         let learned = train(learner, &scenario);
         assert!(learned.training().check.passed);
         learned.save(PendingFile::create(&path).unwrap()).unwrap();
@@ -88,11 +88,11 @@ fn saved_policies_act_the_same_and_say_where_they_were_trained() {
             measure(&learned, &scenario, 2000.0).reward_rate
         );
 
-        let slower = Learned::load(&path, &shipped("star", "fleet.uavs=1 fleet.refuel=9")).unwrap();
+        let slower = Learned::load(&path, &shipped("star", "fleet.refuel=9")).unwrap();
         assert_mentions(&slower.notes().join(" "), &["fleet.refuel was 3 and is 9"]);
-        let elsewhere = Learned::load(&path, &shipped("star", ""));
+        let elsewhere = Learned::load(&path, &shipped("star", ONE_UAV));
         let message = if suits_any_fleet { elsewhere.unwrap().notes().join(" ") } else { refusal(elsewhere) };
-        assert_mentions(&message, &["fleet.uavs was 1 and is 2"]);
+        assert_mentions(&message, &["fleet.uavs was 2 and is 1"]);
     }
 }
 
