@@ -34,6 +34,7 @@ pub mod experiment;
 pub mod fleet;
 pub mod grid;
 pub mod mdp;
+pub mod pipeline;
 pub mod progress;
 pub mod report;
 pub mod stats;

@@ -6,6 +6,7 @@ use crate::Result;
 use crate::fleet::ScenarioFile;
 use crate::grid::GridFile;
 use crate::mdp::MdpFile;
+use crate::pipeline::PipelineFile;
 use crate::store::Document;
 
 /// What a scenario says that it is, which decides what each command does.
@@ -14,10 +15,11 @@ pub(super) enum Kind {
     Fleet,
     Grid,
     Mdp,
+    Pipeline,
 }
 
 impl Kind {
-    const ALL: [Self; 3] = [Self::Fleet, Self::Grid, Self::Mdp];
+    const ALL: [Self; 4] = [Self::Fleet, Self::Grid, Self::Mdp, Self::Pipeline];
 
     pub fn of(document: &Document) -> Result<Self> {
         let name = document.kind(&Self::ALL.map(Self::name))?;
@@ -29,6 +31,7 @@ impl Kind {
             Self::Fleet => "fleet",
             Self::Grid => "grid",
             Self::Mdp => "mdp",
+            Self::Pipeline => "pipeline",
         }
     }
 
@@ -39,6 +42,7 @@ impl Kind {
             Self::Fleet => generator.subschema_for::<ScenarioFile>(),
             Self::Grid => generator.subschema_for::<GridFile>(),
             Self::Mdp => generator.subschema_for::<MdpFile>(),
+            Self::Pipeline => generator.subschema_for::<PipelineFile>(),
         });
         json!({
             "$schema": generator.settings().meta_schema,

@@ -3,6 +3,7 @@
 mod explicit;
 mod fleet;
 mod kind;
+mod pipeline;
 mod policy_source;
 mod train;
 
@@ -13,8 +14,9 @@ pub use train::{TrainOptions, train};
 
 use crate::fleet::{RunOptions, Scenario};
 use crate::mdp::{Criterion, Method, Stopping};
+use crate::pipeline::Pipeline;
 use crate::progress::Progress;
-use crate::report::{FleetCheck, Folder, Report};
+use crate::report::{FleetCheck, Folder, PipelineCheck, Report};
 use crate::store::{Document, PendingFile};
 use crate::{Error, Result};
 
@@ -60,6 +62,7 @@ pub struct SolveOptions {
 pub fn check(document: &Document) -> Result<Box<dyn Report>> {
     Ok(match Kind::of(document)? {
         Kind::Fleet => Box::new(FleetCheck::new(&Scenario::new(document)?)),
+        Kind::Pipeline => Box::new(PipelineCheck::new(&Pipeline::new(document)?)),
         kind @ (Kind::Grid | Kind::Mdp) => Box::new(explicit::check(document, kind)?),
     })
 }
@@ -73,6 +76,7 @@ pub fn compare(
 ) -> Result<Box<dyn Report>> {
     match Kind::of(document)? {
         Kind::Fleet => Ok(Box::new(fleet::compare(document, options, folder, progress)?)),
+        Kind::Pipeline => Ok(Box::new(pipeline::compare(document, options, progress)?)),
         kind @ (Kind::Grid | Kind::Mdp) => Err(Error::at(
             document.origin(),
             format_args!(
@@ -92,6 +96,9 @@ pub fn solve(
     let output = options.output.as_ref().map(|path| open_output(path, document)).transpose()?;
     Ok(match Kind::of(document)? {
         Kind::Fleet => Box::new(fleet::solve(document, options, output, progress)?),
+        Kind::Pipeline => {
+            return Err(Error::at(document.origin(), "a pipeline cannot be solved; use `compare`"));
+        }
         kind @ (Kind::Grid | Kind::Mdp) => {
             Box::new(explicit::solve(document, kind, options, output, progress)?)
         }

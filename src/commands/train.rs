@@ -48,6 +48,9 @@ pub fn train(
             output.map(|file| learned.save(file)).transpose()?;
             Ok(Box::new(FleetTraining::new(&scenario, &learned)))
         }
+        Kind::Pipeline => {
+            Err(crate::Error::at(document.origin(), "a pipeline has nothing to train; use `compare`"))
+        }
         kind @ (Kind::Grid | Kind::Mdp) => {
             let (name, settings) = method(&[Target::Best, Target::Taken].map(Target::name))?;
             let target = Target::named(name).expect("it is one of those offered");

@@ -4,6 +4,7 @@ mod csv;
 mod explicit;
 mod fleet;
 mod folder;
+mod pipeline;
 mod text;
 mod training;
 
@@ -12,6 +13,7 @@ use std::io::{self, Write};
 pub use explicit::{ExplicitCheck, ExplicitSolution, StateTable};
 pub use fleet::{CustomerRows, FleetCheck, FleetSolution, MdpCheck};
 pub use folder::Folder;
+pub use pipeline::{PipelineCheck, PipelineComparison};
 use serde::Serialize;
 pub use training::{ExplicitTraining, FleetTraining};
 

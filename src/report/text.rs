@@ -146,3 +146,12 @@ pub(super) fn bounds(bounds: Bounds) -> String {
         (bounds.high * scale).ceil() / scale + 0.0
     )
 }
+
+/// What a paired difference shows.
+pub(super) fn verdict(difference: Option<Estimate>) -> &'static str {
+    match difference.filter(Estimate::is_significant) {
+        Some(difference) if difference.mean > 0.0 => "more",
+        Some(_) => "less",
+        None => "unclear",
+    }
+}

@@ -3,7 +3,7 @@
 use super::files;
 use crate::Result;
 use crate::fleet::{Comparison, Difference, PolicyResult, Service, Waits};
-use crate::report::text::{Page, bounds, counted, estimates, figure, percent, setting};
+use crate::report::text::{Page, bounds, counted, estimates, figure, percent, setting, verdict};
 use crate::report::{Folder, Report};
 use crate::store::grouped;
 
@@ -91,16 +91,11 @@ impl Comparison {
         let columns =
             [column(|pair| pair.service_rate), column(|pair| pair.reward_rate), column(|pair| pair.wait)];
         let rows = self.differences.iter().enumerate().map(|(index, pair)| {
-            let verdict = match pair.reward_rate.filter(|difference| difference.is_significant()) {
-                Some(difference) if difference.mean > 0.0 => "more",
-                Some(_) => "less",
-                None => "unclear",
-            };
             let figures = columns.iter().map(|column| column[index].clone());
             [format!("{} − {}", pair.policy, pair.baseline)]
                 .into_iter()
                 .chain(figures)
-                .chain([verdict.into()])
+                .chain([verdict(pair.reward_rate).into()])
                 .collect()
         });
         page.table(&["Paired difference", "E-jobs", "Reward", "Mean wait", "Earns"], &[0, 4], rows);

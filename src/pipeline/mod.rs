@@ -1,0 +1,14 @@
+//! A robot that walks a pipeline, whose damage it sees only where it stands.
+
+mod belief;
+mod episodes;
+mod file;
+mod forecast;
+mod model;
+pub mod policy;
+
+pub use belief::{Action, Belief};
+pub use episodes::{CostDifference, EpisodePlan, PolicyCost, play};
+pub(crate) use file::PipelineFile;
+pub use forecast::{Forecast, Origin};
+pub use model::Pipeline;

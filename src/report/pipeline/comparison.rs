@@ -1,0 +1,126 @@
+//! What `simulate` and `compare` say of a pipeline.
+
+use serde::Serialize;
+
+use crate::Result;
+use crate::pipeline::{CostDifference, EpisodePlan, Pipeline, PolicyCost};
+use crate::report::csv::{Row, write_rows};
+use crate::report::text::{Page, counted, decimals, estimates, percent, verdict};
+use crate::report::{Folder, Report};
+
+/// Several policies on the same episodes.
+#[derive(Debug, Clone, Serialize)]
+pub struct PipelineComparison {
+    scenario: String,
+    #[serde(flatten)]
+    plan: EpisodePlan,
+    /// No policy's expected cost is below this.
+    lower_bound: Option<f64>,
+    policies: Vec<Ranked>,
+    differences: Vec<CostDifference>,
+    notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+struct Ranked {
+    #[serde(flatten)]
+    result: PolicyCost,
+    /// 1 for the cheapest.
+    rank: usize,
+    /// How far the mean cost is above the lower bound, as a share of it: the most that it is from the optimum.
+    gap: Option<f64>,
+}
+
+impl PipelineComparison {
+    /// Ranks the policies, and pairs each with each later one.
+    pub fn new(
+        pipeline: &Pipeline,
+        plan: EpisodePlan,
+        costs: Vec<PolicyCost>,
+        lower_bound: Option<f64>,
+        notes: Vec<String>,
+    ) -> Self {
+        let pairs = costs
+            .iter()
+            .enumerate()
+            .flat_map(|(index, policy)| costs[index + 1..].iter().map(|baseline| policy.less(baseline)));
+        let ranked = costs.iter().map(|result| Ranked {
+            rank: 1 + costs.iter().filter(|other| other.cost.mean < result.cost.mean).count(),
+            gap: lower_bound.filter(|&bound| bound > 0.0).map(|bound| result.cost.mean / bound - 1.0),
+            result: result.clone(),
+        });
+        Self {
+            scenario: pipeline.name().to_owned(),
+            plan,
+            lower_bound,
+            policies: ranked.collect(),
+            differences: pairs.collect(),
+            notes,
+        }
+    }
+}
+
+impl Report for PipelineComparison {
+    fn text(&self) -> String {
+        let mut page = Page::default();
+        let run = format!(
+            "{}, seed {}. ± is a 95% interval.",
+            counted(self.plan.replications as usize, "episode"),
+            self.plan.seed
+        );
+        let bound = self.lower_bound.map(|bound| {
+            let places = decimals(bound, 5);
+            let scale = 10_f64.powi(places as i32);
+            format!("No policy can cost less than {:.places$} (proven)", (bound * scale).floor() / scale)
+        });
+        page.lines([self.scenario.clone(), run].into_iter().chain(bound));
+
+        let mut ranked: Vec<&Ranked> = self.policies.iter().collect();
+        ranked.sort_by_key(|policy| policy.rank);
+        let costs = estimates(ranked.iter().map(|policy| Some(policy.result.cost)), false);
+        let rows = ranked
+            .iter()
+            .zip(costs)
+            .map(|(policy, cost)| vec![policy.result.name.clone(), cost, percent(policy.gap, 2)]);
+        page.table(&["Policy", "Discounted cost", "Above the bound"], &[0], rows);
+        if !self.differences.is_empty() {
+            let costs = estimates(self.differences.iter().map(|pair| Some(pair.cost)), true);
+            let rows = self.differences.iter().zip(costs).map(|(pair, cost)| {
+                vec![format!("{} − {}", pair.policy, pair.baseline), cost, verdict(Some(pair.cost)).into()]
+            });
+            page.table(&["Paired difference", "Cost", "Costs"], &[0, 2], rows);
+        }
+        let best = ranked.first().and_then(|best| {
+            let most =
+                (best.result.cost.high? / self.lower_bound.filter(|&bound| bound > 0.0)? - 1.0).max(0.0);
+            Some(format!(
+                "{} is at most {} from the optimum, going by the top of its interval.",
+                best.result.name,
+                percent(Some(most), 2)
+            ))
+        });
+        page.lines(best.into_iter().chain(self.notes.iter().cloned()));
+        page.finish()
+    }
+
+    fn add_files(&self, folder: &mut Folder) -> Result<()> {
+        let policies = self.policies.iter().map(|Ranked { result, rank, gap }| {
+            Row::default()
+                .text("policy", &result.name)
+                .value("rank", Some(rank))
+                .estimate("cost", Some(result.cost))
+                .value("gap", *gap)
+        });
+        folder.add("policies.csv", |out| write_rows(out, policies))?;
+        if self.differences.is_empty() {
+            return Ok(());
+        }
+        let differences = self.differences.iter().map(|pair| {
+            Row::default()
+                .text("policy", &pair.policy)
+                .text("baseline", &pair.baseline)
+                .estimate("cost", Some(pair.cost))
+        });
+        folder.add("differences.csv", |out| write_rows(out, differences))
+    }
+}

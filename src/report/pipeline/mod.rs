@@ -1,0 +1,7 @@
+//! Reports on pipelines.
+
+mod check;
+mod comparison;
+
+pub use check::PipelineCheck;
+pub use comparison::PipelineComparison;
