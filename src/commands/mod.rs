@@ -96,9 +96,7 @@ pub fn solve(
     let output = options.output.as_ref().map(|path| open_output(path, document)).transpose()?;
     Ok(match Kind::of(document)? {
         Kind::Fleet => Box::new(fleet::solve(document, options, output, progress)?),
-        Kind::Pipeline => {
-            return Err(Error::at(document.origin(), "a pipeline cannot be solved; use `compare`"));
-        }
+        Kind::Pipeline => Box::new(pipeline::solve(document, options, progress)?),
         kind @ (Kind::Grid | Kind::Mdp) => {
             Box::new(explicit::solve(document, kind, options, output, progress)?)
         }

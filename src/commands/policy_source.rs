@@ -106,6 +106,11 @@ impl PolicySource {
 }
 
 impl Settings {
+    /// The folder from which files that the settings name are found.
+    pub fn folder(&self) -> &Path {
+        self.0.as_ref().and_then(|document| Path::new(document.origin()).parent()).unwrap_or(Path::new(""))
+    }
+
     /// Hands the settings, or the defaults, to `check`, whose errors name a key of them.
     pub fn read<T: DeserializeOwned + Default, U>(&self, check: impl FnOnce(T) -> Result<U>) -> Result<U> {
         let Some(document) = &self.0 else { return check(T::default()) };

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::fleet::learners::{self, LEARNERS};
 use super::kind::Kind;
 use super::policy_source::{PolicySource, Settings};
-use super::{explicit, open_output};
+use super::{explicit, open_output, pipeline};
 use crate::Result;
 use crate::experiment::DEFAULT_SEED;
 use crate::fleet::Scenario;
@@ -49,7 +49,8 @@ pub fn train(
             Ok(Box::new(FleetTraining::new(&scenario, &learned)))
         }
         Kind::Pipeline => {
-            Err(crate::Error::at(document.origin(), "a pipeline has nothing to train; use `compare`"))
+            let (name, settings) = method(&pipeline::LEARNERS)?;
+            Ok(Box::new(pipeline::train(document, (name, &settings), seed, output, progress)?))
         }
         kind @ (Kind::Grid | Kind::Mdp) => {
             let (name, settings) = method(&[Target::Best, Target::Taken].map(Target::name))?;

@@ -62,6 +62,16 @@ impl Sampler {
         })
     }
 
+    /// Its family and coefficient of variation, unless it is exponential.
+    pub fn spread(&self) -> Option<(&'static str, f64)> {
+        match *self {
+            Self::Exponential => None,
+            Self::Constant => Some(("deterministic", 0.0)),
+            Self::Gamma(_, cv) => Some(("gamma", cv)),
+            Self::Lognormal(_, cv) => Some(("lognormal", cv)),
+        }
+    }
+
     pub fn is_exponential(&self) -> bool {
         matches!(self, Self::Exponential)
     }

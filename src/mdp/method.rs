@@ -89,12 +89,12 @@ impl Rounds {
 
     /// The error for having given up, with what is `known`.
     pub fn failure(&self, known: impl std::fmt::Display) -> Error {
-        let cause = if self.is_last() {
-            "the limit on sweeps was reached"
+        let (cause, advice) = if self.is_last() {
+            ("the limit on sweeps was reached", "")
         } else {
-            "double precision can do no better"
+            ("double precision can do no better", ". Try a larger --tolerance, or the other --method")
         };
-        Error::Limit(format!("{cause} after {} sweeps; so far {known}", self.sweeps))
+        Error::Limit(format!("{cause} after {} sweeps; so far {known}{advice}", self.sweeps))
     }
 }
 

@@ -31,6 +31,11 @@ impl Stopping {
         Ok(Self { tolerance, max_sweeps: max_sweeps.unwrap_or(Self::default().max_sweeps) })
     }
 
+    /// Whether a limit on sweeps was asked for.
+    pub fn limits_sweeps(self) -> bool {
+        self.max_sweeps != Self::default().max_sweeps
+    }
+
     /// The tolerance, if one was given, and otherwise the solver's own.
     pub fn tolerance_or(self, default: f64) -> f64 {
         self.tolerance.unwrap_or(default)

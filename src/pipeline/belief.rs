@@ -150,6 +150,22 @@ impl Belief {
         self.forecasts(pipeline).map(Forecast::neglect_cost).sum()
     }
 
+    /// Whether what was last known of `segment` leaves a chance of damage, not counting any that is new.
+    #[inline(always)]
+    pub fn may_be_damaged(&self, pipeline: &Pipeline, segment: usize) -> bool {
+        is_suspect(pipeline, self.origin(segment))
+    }
+
+    /// Each level that the robot could now see where it stands, as its chance and the belief that follows.
+    pub fn sights<'a>(&'a self, pipeline: &'a Pipeline) -> impl Iterator<Item = (f64, Self)> {
+        let chances = self.forecast(pipeline, self.position).chances().iter().enumerate();
+        chances.filter(|(_, chance)| **chance > 0.0).map(move |(level, &chance)| {
+            let mut seen = self.clone();
+            seen.observe(pipeline, level);
+            (chance, seen)
+        })
+    }
+
     /// Whether every segment is sound for good, so that no action makes any difference.
     #[inline(always)]
     pub fn is_settled(&self, pipeline: &Pipeline) -> bool {
@@ -180,11 +196,11 @@ impl Belief {
     #[inline(always)]
     pub fn observe_by(&mut self, pipeline: &Pipeline, luck: impl FnOnce(usize, u16) -> f64) -> f64 {
         let forecast = self.forecast(pipeline, self.position);
-        let level = if forecast.damaged() == 0.0 {
-            0
-        } else {
-            forecast.level_at(luck(self.position, self.looks(self.position)))
-        };
+        if forecast.damaged() == 0.0 && self.origin(self.position) == Origin::seen(0) {
+            self.sightings[self.position].at = self.now;
+            return 0.0;
+        }
+        let level = forecast.level_at(luck(self.position, self.looks(self.position)));
         self.observe(pipeline, level)
     }
 

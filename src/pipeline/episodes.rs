@@ -72,7 +72,7 @@ pub struct CostDifference {
 }
 
 impl PolicyCost {
-    /// This less `baseline`, which must have been played on the same plan.
+    /// This less `baseline`, over the episodes that both played with the same seeds.
     pub fn less(&self, baseline: &Self) -> CostDifference {
         let differences = self.episodes.iter().zip(&baseline.episodes).map(|(ours, theirs)| ours - theirs);
         let cost = Estimate::of(differences).expect("there are episodes");

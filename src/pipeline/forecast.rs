@@ -61,6 +61,12 @@ impl<'a> Forecast<'a> {
         self.0[2]
     }
 
+    /// The mean of an amount that is given for each level.
+    #[inline(always)]
+    pub fn mean(self, amounts: &[f64]) -> f64 {
+        self.chances().iter().zip(amounts).map(|(chance, amount)| chance * amount).sum()
+    }
+
     /// The level at this quantile, from 0 to below 1.
     #[inline(always)]
     pub fn level_at(self, quantile: f64) -> usize {

@@ -13,7 +13,7 @@ use std::io::{self, Write};
 pub use explicit::{ExplicitCheck, ExplicitSolution, StateTable};
 pub use fleet::{CustomerRows, FleetCheck, FleetSolution, MdpCheck};
 pub use folder::Folder;
-pub use pipeline::{PipelineCheck, PipelineComparison};
+pub use pipeline::{PipelineCheck, PipelineComparison, PipelineSolution, PipelineTraining};
 use serde::Serialize;
 pub use training::{ExplicitTraining, FleetTraining};
 

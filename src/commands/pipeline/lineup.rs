@@ -2,101 +2,68 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
-
+use super::settings::{NetworkSettings, Workshop};
+use crate::Result;
 use crate::commands::policy_source::{NoSettings, Origin, PolicySource};
-use crate::pipeline::Pipeline;
-use crate::pipeline::policy::{
-    Greedy, Idealized, NoCost, Policy, Rollout, RolloutSize, StageCost, TerminalCost, Threshold,
-};
-use crate::progress::Progress;
-use crate::store::{optional_whole, unknown, whole};
-use crate::{Error, Result};
+use crate::pipeline::network::IterationSettings;
+use crate::pipeline::policy::{Policy, Rollout};
 
 /// In the order of a default comparison.
-const BUILT_IN: [&str; 4] = ["rollout", "threshold", "idealized", "greedy"];
+const BUILT_IN: [&str; 5] = ["rollout", "network", "threshold", "idealized", "greedy"];
+/// Beyond this many segments, labelling beliefs and the idealized model's search take minutes.
+const MOST_SEGMENTS_BY_DEFAULT: usize = 100;
 
-/// The policies of one comparison, and what a reader must know of them.
-pub(super) struct Lineup {
-    pub policies: Vec<(String, Arc<dyn Policy>)>,
-    pub notes: Vec<String>,
+/// A policy that is ready to run.
+pub(super) enum Entrant {
+    Rollout(Rollout),
+    Other(Arc<dyn Policy>),
 }
 
-#[derive(Debug, Clone, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct RolloutSettings {
-    base: String,
-    terminal: String,
-    #[serde(deserialize_with = "whole")]
-    lookahead: u32,
-    #[serde(deserialize_with = "optional_whole")]
-    steps: Option<u32>,
-    #[serde(deserialize_with = "whole")]
-    trajectories: u32,
-}
-
-impl Default for RolloutSettings {
-    fn default() -> Self {
-        Self {
-            base: "threshold".into(),
-            terminal: "stage-cost".into(),
-            lookahead: 1,
-            steps: None,
-            trajectories: 10,
+impl Entrant {
+    pub fn policy(&self) -> &dyn Policy {
+        match self {
+            Self::Rollout(rollout) => rollout,
+            Self::Other(policy) => &**policy,
         }
     }
 }
 
-impl Lineup {
-    pub fn prepare(
-        pipeline: &Pipeline,
-        named: &[String],
-        _seed: u64,
-        _progress: &dyn Progress,
-    ) -> Result<Self> {
-        let named = if named.is_empty() { BUILT_IN.map(String::from).into() } else { named.to_vec() };
-        let ready = |source: PolicySource| {
-            let policy = match source.origin {
-                Origin::BuiltIn("rollout", settings) => {
-                    Arc::new(settings.read(|settings: RolloutSettings| settings.build(pipeline))?)
-                }
-                Origin::BuiltIn(name, settings) => settings.read(|NoSettings {}| rule(name, "policy"))?,
-                Origin::Saved(path) => {
-                    return Err(Error::at(path.display(), "holds no policy for a pipeline"));
-                }
-            };
-            Ok((source.name, policy))
-        };
-        let policies =
-            PolicySource::resolve_all(&named, &BUILT_IN)?.into_iter().map(ready).collect::<Result<_>>()?;
-        Ok(Self { policies, notes: Vec::new() })
-    }
+/// Settings are all checked before a policy's network is trained.
+enum Checked {
+    Ready(Entrant),
+    ToTrain((Rollout, IterationSettings)),
 }
 
-impl RolloutSettings {
-    pub fn build(&self, pipeline: &Pipeline) -> Result<Rollout> {
-        let terminal: Arc<dyn TerminalCost> = match self.terminal.as_str() {
-            "none" => Arc::new(NoCost),
-            "stage-cost" => Arc::new(StageCost),
-            "idealized" => Arc::new(Idealized),
-            other => {
-                return Err(Error::at(
-                    "terminal",
-                    unknown("terminal cost", other, ["none", "stage-cost", "idealized"]),
-                ));
+/// The policies `named`, or else the built-in ones that suit.
+pub(super) fn prepare(workshop: &mut Workshop, named: &[String]) -> Result<Vec<(String, Entrant)>> {
+    let is_default = named.is_empty();
+    let mut named = if is_default { BUILT_IN.map(String::from).into() } else { named.to_vec() };
+    if is_default && workshop.pipeline.segments() > MOST_SEGMENTS_BY_DEFAULT {
+        named.retain(|name| name != "network" && name != "idealized");
+        workshop.notes.push(format!(
+            "Left out network and idealized: they are slow with over {MOST_SEGMENTS_BY_DEFAULT} segments."
+        ));
+    }
+    let mut checked = Vec::new();
+    for PolicySource { name, origin } in PolicySource::resolve_all(&named, &BUILT_IN)? {
+        let policy = match origin {
+            Origin::Saved(path) => Checked::Ready(Entrant::Other(workshop.saved_policy(&path)?)),
+            Origin::BuiltIn("rollout", file) => Checked::Ready(Entrant::Rollout(
+                file.read(|settings| workshop.rollout(&settings, file.folder()))?,
+            )),
+            Origin::BuiltIn("network", file) => Checked::ToTrain(file.read(|settings| {
+                workshop
+                    .course(if is_default { NetworkSettings::on_a_budget() } else { settings }, file.folder())
+            })?),
+            Origin::BuiltIn(rule, file) => {
+                Checked::Ready(Entrant::Other(file.read(|NoSettings {}| workshop.base(rule, file.folder()))?))
             }
         };
-        let steps = self.steps.unwrap_or(RolloutSize::usual_steps(pipeline));
-        let size = RolloutSize { lookahead: self.lookahead, steps, trajectories: self.trajectories };
-        Rollout::new(pipeline, rule(&self.base, "base")?, terminal, size)
+        checked.push((name, policy));
     }
-}
-
-fn rule(name: &str, key: &str) -> Result<Arc<dyn Policy>> {
-    Ok(match name {
-        "greedy" => Arc::new(Greedy),
-        "threshold" => Arc::new(Threshold),
-        "idealized" => Arc::new(Idealized),
-        _ => return Err(Error::at(key, unknown("policy", name, BUILT_IN[1..].iter().copied()))),
-    })
+    let ready = |(name, policy)| match policy {
+        Checked::Ready(entrant) => Ok((name, entrant)),
+        Checked::ToTrain(course) => Ok((name, Entrant::Other(workshop.network(&course)?))),
+    };
+    checked.into_iter().map(ready).collect()
 }

@@ -48,6 +48,12 @@ impl Fingerprint {
         ));
         parameters.extend(limits.queue.map(|most| ("limits.queue".into(), most.into())));
         parameters.extend(unless(0.0, "objective.waiting_cost", grid.waiting_cost()));
+        let samplers = &grid.samplers;
+        for (job, sampler) in
+            [("fly", samplers.fly), ("escort", samplers.escort), ("refuel", samplers.refuel)]
+        {
+            parameters.extend(sampler.spread().map(|(family, cv)| (format!("timing.{job}.{family}.cv"), cv)));
+        }
         let is_forward = |from, to| network.node(from).id < network.node(to).id;
         for (id, job) in
             network.jobs().map(|id| (id, network.job(id))).filter(|(_, job)| is_forward(job.from, job.to))

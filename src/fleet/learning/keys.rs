@@ -7,6 +7,7 @@
 //! share an entry. Once states are merged that would compare unlike mixtures of them, so the key is then the
 //! state before, `greedy`'s choice in it, and the option.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::environment::FleetEnvironment;
@@ -82,8 +83,20 @@ impl Terms {
         let (network, demand) = (scenario.network(), scenario.demand());
         let nodes: Vec<Seed> =
             network.nodes().map(|node| Seed::new(0).named(&network.node(node).id)).collect();
-        let flight =
-            |job| nodes[network.job(job).to].named("fly").numbered(network.job(job).fly.time.ticks() as u64);
+        // Flights to one node in the same time are alike. They go by the first of their starts, not by that
+        // time, so that a table survives a change of times.
+        let mut first_starts: FxHashMap<_, &str> = FxHashMap::default();
+        for job in network.jobs().map(|job| network.job(job)) {
+            let start = network.node(job.from).id.as_str();
+            first_starts
+                .entry((job.to, job.fly.time))
+                .and_modify(|first| *first = start.min(first))
+                .or_insert(start);
+        }
+        let flight = |job| {
+            let job = network.job(job);
+            nodes[job.to].named("fly").named(first_starts[&(job.to, job.fly.time)])
+        };
         let mut queues: Vec<Seed> = Vec::new();
         for stage in demand.stages() {
             queues.push(

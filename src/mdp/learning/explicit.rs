@@ -11,6 +11,7 @@ use crate::Result;
 use crate::engine::Stream;
 use crate::error::require;
 use crate::experiment::training_seeds;
+use crate::mdp::solve::Routes;
 use crate::mdp::{Criterion, ExplicitMdp};
 use crate::progress::{Progress, Task};
 use crate::store::whole;
@@ -124,9 +125,12 @@ impl ExplicitMdp {
 
         let value = |action: usize| means[action].0;
         let tried = |state| self.actions(state).filter(|&action| table.get(action as u64).visits > 0);
-        let policy: Vec<_> = (0..self.states())
+        let mut policy: Vec<_> = (0..self.states())
             .map(|state| tried(state).max_by(|&a, &b| value(a).total_cmp(&value(b))))
             .collect();
+        if settings.discount == Some(1.0) {
+            self.make_policy_end(&mut policy, |action| (means[action].1 > 0.0).then(|| value(action)));
+        }
         let offset = policy[self.start()].filter(|_| settings.discount.is_none()).map_or(0.0, value);
         let of_state =
             |state: usize| if is_terminal(state) { Some(0.0) } else { Some(value(policy[state]?) - offset) };
@@ -137,6 +141,21 @@ impl ExplicitMdp {
             gain: settings.discount.is_none().then_some(outcome.gain),
             curve: outcome.curve,
         })
+    }
+
+    /// Under total reward a free loop has the Q of the best way out, but earns nothing. Where the policy would
+    /// never end, it takes the way out that seems to lose least, if that earns anything.
+    fn make_policy_end(&self, policy: &mut [Option<usize>], value: impl Fn(usize) -> Option<f64>) {
+        let routes = Routes::new(&self.transitions);
+        let mut ends = routes.terminals();
+        let best: Vec<f64> = policy.iter().map(|action| action.and_then(&value).unwrap_or(0.0)).collect();
+        for share in [1.0, 0.99, 0.97, 0.9, 0.7, 0.0] {
+            routes.extend(&mut ends, |action| policy[routes.owner(action)] == Some(action), |_, _| ());
+            let is_good = |action| {
+                value(action).is_some_and(|value| value >= (share * best[routes.owner(action)]).max(0.0))
+            };
+            routes.extend(&mut ends, is_good, |state, action| policy[state] = Some(action));
+        }
     }
 }
 

@@ -56,7 +56,9 @@ impl LinearSettings {
 const ROUNDS: u64 = 40;
 /// Early rounds let this share of the weights fade, or the softmax would harden around its first guess.
 const FORGETTING: f64 = 0.12;
+/// A fit is drawn towards 0 as if by this share of its samples, and by enough of them to tame a small budget.
 const RIDGE: f64 = 1e-3;
+const LEAST_RIDGE: f64 = 50.0;
 /// A fixed number, so that the result does not depend on the threads.
 const PLAYERS: u64 = 8;
 /// Steps that are kept at a time to work out what followed each.
@@ -91,7 +93,7 @@ pub fn learn_weights<E: FeaturedEnvironment<N, M>, const N: usize, const M: usiz
         if round > 2 {
             let left = 1.0 - round as f64 / ROUNDS as f64;
             model.preferences *= 1.0 - FORGETTING * (2.0 * left - 0.6).clamp(0.0, 1.0);
-            model.preferences += settings.step_size * sums.options.solve(RIDGE * samples);
+            model.preferences += settings.step_size * sums.options.solve((RIDGE * samples).max(LEAST_RIDGE));
         }
         curve.push(CurvePoint {
             steps: round * steps * PLAYERS,

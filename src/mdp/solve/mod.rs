@@ -10,6 +10,8 @@ mod routes;
 mod sweeper;
 mod total;
 
+pub(super) use routes::Routes;
+
 use super::method::Rounds;
 use super::{Bounds, Criterion, ExplicitMdp, Method, Stopping};
 use crate::Result;

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use crate::mdp::Transitions;
 
 /// For each state, the actions that can lead to it.
-pub(super) struct Routes<'a> {
+pub(in crate::mdp) struct Routes<'a> {
     pub transitions: &'a Transitions,
     /// For each action, its state.
     owners: Vec<u32>,

@@ -1,10 +1,12 @@
 //! The policy trait, terminal costs, and the built-in ones.
 
+mod choices;
 mod idealized;
 mod rollout;
 mod rules;
 mod runs;
 
+pub use choices::{cheapest, is_a_choice, sensible_actions};
 pub use idealized::Idealized;
 pub use rollout::{Rollout, RolloutSize};
 pub use rules::{Greedy, Threshold};

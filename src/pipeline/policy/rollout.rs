@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
-use super::{Policy, Runs, TerminalCost, quantile};
+use super::{Policy, Runs, TerminalCost, cheapest, is_a_choice, quantile, sensible_actions};
 use crate::Result;
 use crate::engine::{Seed, Stream};
 use crate::error::require;
@@ -23,6 +23,25 @@ pub struct RolloutSize {
 }
 
 impl RolloutSize {
+    /// Fails, naming the setting, if one is out of range.
+    pub fn check(self, pipeline: &Pipeline) -> Result<()> {
+        let RolloutSize { lookahead, steps, trajectories } = self;
+        require!((1..=4).contains(&lookahead), "lookahead", "must be from 1 to 4, not {lookahead}");
+        require!(steps <= 1_000_000, "steps", "must be at most 1,000,000, not {steps}");
+        require!(
+            (1..=10_000).contains(&trajectories),
+            "trajectories",
+            "must be from 1 to 10,000, not {trajectories}"
+        );
+        let leaves = (2.0 * pipeline.levels() as f64 + 2.0).powi(lookahead as i32);
+        require!(
+            leaves <= MOST_LEAVES,
+            "lookahead",
+            "{lookahead} would reach up to {leaves:.0} beliefs; the limit is {MOST_LEAVES}"
+        );
+        Ok(())
+    }
+
     /// Stages enough to walk the pipeline there and back, mending as it goes.
     pub fn usual_steps(pipeline: &Pipeline) -> u32 {
         4 * pipeline.segments() as u32 + 20
@@ -49,8 +68,8 @@ const MOST_LEAVES: f64 = 1e7;
 /// The lookahead tree, flattened in the order in which it is grown and later valued.
 #[derive(Debug, Clone, Copy)]
 enum Node {
-    /// A belief with this stage cost, followed by a `Chance` for each action.
-    Choice(f64),
+    /// A belief with this stage cost, followed by this many `Chance`s.
+    Choice(f64, usize),
     /// An action, followed by this many `Branch`es.
     Chance(usize),
     /// An observation with this chance, followed by a `Choice` or a `Leaf`.
@@ -67,77 +86,80 @@ impl Rollout {
         terminal: Arc<dyn TerminalCost>,
         size: RolloutSize,
     ) -> Result<Self> {
-        let RolloutSize { lookahead, steps, trajectories } = size;
-        require!((1..=4).contains(&lookahead), "lookahead", "must be from 1 to 4, not {lookahead}");
-        require!(steps <= 1_000_000, "steps", "must be at most 1,000,000, not {steps}");
-        require!(
-            (1..=10_000).contains(&trajectories),
-            "trajectories",
-            "must be from 1 to 10,000, not {trajectories}"
-        );
-        let leaves = (2.0 * pipeline.levels() as f64 + 2.0).powi(lookahead as i32);
-        require!(
-            leaves <= MOST_LEAVES,
-            "lookahead",
-            "{lookahead} would reach up to {leaves:.0} beliefs; the limit is {MOST_LEAVES}"
-        );
+        size.check(pipeline)?;
         Ok(Self { base, terminal, size })
     }
 
-    /// Pushes, for each of `beliefs`, the estimated cost of each action in the order of [`Action::ALL`].
+    /// The same with another base policy.
+    #[must_use]
+    pub fn with_base(&self, base: Arc<dyn Policy>) -> Self {
+        Self { base, ..self.clone() }
+    }
+
+    /// One step of lookahead straight onto the terminal cost.
+    pub(in crate::pipeline) fn one_step(&self) -> Self {
+        Self { size: RolloutSize { lookahead: 1, steps: 0, trajectories: 1 }, ..self.clone() }
+    }
+
+    /// The base policy.
+    pub fn base(&self) -> &dyn Policy {
+        &*self.base
+    }
+
+    /// The terminal cost.
+    pub fn terminal(&self) -> &dyn TerminalCost {
+        &*self.terminal
+    }
+
+    /// How much it looks at.
+    pub fn size(&self) -> RolloutSize {
+        self.size
+    }
+
+    /// Pushes, for each of `beliefs`, the estimated cost of each of [`Action::ALL`]. One that is not `open` is
+    /// infinite, and one that is the only one open is not estimated.
     pub fn action_costs(
         &self,
         pipeline: &Pipeline,
         beliefs: &[Belief],
+        open: impl Fn(&Belief) -> [bool; 3],
         random: &mut Stream,
         costs: &mut Vec<[f64; 3]>,
     ) {
         let luck = Luck::new(pipeline.segments(), self.size.trajectories as usize, random);
-        let mut search = Search {
-            rollout: self,
-            pipeline,
-            luck,
-            random,
-            nodes: Vec::new(),
-            runs: Runs::default(),
-            pending: Vec::new(),
-            results: Vec::new(),
-        };
-        for (root, belief) in beliefs.iter().enumerate() {
-            search.grow(beliefs, root, belief, self.size.lookahead, 1.0);
+        let (nodes, runs, pending, results) = Default::default();
+        let mut search =
+            Search { rollout: self, pipeline, roots: beliefs, luck, random, nodes, runs, pending, results };
+        let open: Vec<_> = beliefs.iter().map(open).collect();
+        for (root, belief) in beliefs.iter().enumerate().filter(|&(root, _)| is_a_choice(open[root])) {
+            search.branch(root, belief, open[root], self.size.lookahead, 1.0);
         }
-        search.run_pending(beliefs);
+        search.run_pending();
         let (mut nodes, mut results) = (search.nodes.into_iter(), &search.results[..]);
-        costs.extend(beliefs.iter().map(|_| {
-            let Some(Node::Choice(stage_cost)) = nodes.next() else {
-                unreachable!("a tree starts with a choice")
-            };
-            [(); 3].map(|()| stage_cost + value(&mut nodes, &mut results, pipeline.discount()))
+        costs.extend(beliefs.iter().zip(open).map(|(belief, open)| {
+            let mut later =
+                || if is_a_choice(open) { value(&mut nodes, &mut results, pipeline.discount()) } else { 0.0 };
+            let stage_cost = belief.stage_cost(pipeline);
+            open.map(|is_open| if is_open { stage_cost + later() } else { f64::INFINITY })
         }));
     }
 }
 
 impl Policy for Rollout {
-    /// Takes the base policy's action unless another is better, so that a tie cannot make the robot dither.
+    /// Takes the base policy's action unless another is better.
     fn act(&self, pipeline: &Pipeline, beliefs: &[Belief], random: &mut Stream, actions: &mut Vec<Action>) {
         let (first, mut costs) = (actions.len(), Vec::new());
         self.base.act(pipeline, beliefs, random, actions);
-        self.action_costs(pipeline, beliefs, random, &mut costs);
-        for (action, costs) in actions[first..].iter_mut().zip(costs) {
-            for other in Action::ALL {
-                if costs[other as usize] < costs[*action as usize] - 1e-9 * costs[*action as usize].abs() {
-                    *action = other;
-                }
-            }
-        }
+        self.action_costs(pipeline, beliefs, |belief| sensible_actions(pipeline, belief), random, &mut costs);
+        actions[first..].iter_mut().zip(costs).for_each(|(action, costs)| *action = cheapest(costs, *action));
     }
 }
 
 /// The value of the subtree that `nodes` starts with, using up its runs' `results`.
 fn value(nodes: &mut impl Iterator<Item = Node>, results: &mut &[f64], discount: f64) -> f64 {
     match nodes.next().expect("a tree is whole") {
-        Node::Choice(stage_cost) => {
-            stage_cost + (0..3).map(|_| value(nodes, results, discount)).fold(f64::INFINITY, f64::min)
+        Node::Choice(stage_cost, actions) => {
+            stage_cost + (0..actions).map(|_| value(nodes, results, discount)).fold(f64::INFINITY, f64::min)
         }
         Node::Chance(branches) => {
             discount * (0..branches).map(|_| value(nodes, results, discount)).sum::<f64>()
@@ -152,6 +174,7 @@ fn value(nodes: &mut impl Iterator<Item = Node>, results: &mut &[f64], discount:
 struct Search<'a> {
     rollout: &'a Rollout,
     pipeline: &'a Pipeline,
+    roots: &'a [Belief],
     luck: Luck,
     random: &'a mut Stream,
     nodes: Vec<Node>,
@@ -162,7 +185,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn grow(&mut self, roots: &[Belief], root: usize, belief: &Belief, depth: u32, likelihood: f64) {
+    fn grow(&mut self, root: usize, belief: &Belief, depth: u32, likelihood: f64) {
         let pipeline = self.pipeline;
         if depth == 0 {
             let RolloutSize { steps, trajectories, .. } = self.rollout.size;
@@ -175,30 +198,33 @@ impl Search<'_> {
             self.runs.add(pipeline, belief, runs);
             self.pending.extend((0..runs).map(|trajectory| (root, trajectory)));
             if self.pending.len() * pipeline.segments() >= MOST_SEGMENTS_AT_ONCE {
-                self.run_pending(roots);
+                self.run_pending();
             }
             return;
         }
-        self.nodes.push(Node::Choice(belief.stage_cost(pipeline)));
-        let (mut acted, mut seen) = (belief.clone(), belief.clone());
-        for action in Action::ALL {
-            acted.clone_from(belief);
-            acted.act(pipeline, action);
-            let chances = acted.forecast(pipeline, acted.position()).chances();
-            let possible = || chances.iter().copied().enumerate().filter(|&(_, chance)| chance > 0.0);
-            self.nodes.push(Node::Chance(possible().count()));
-            for (level, chance) in possible() {
-                seen.clone_from(&acted);
-                seen.observe(pipeline, level);
+        let open = sensible_actions(pipeline, belief);
+        self.nodes
+            .push(Node::Choice(belief.stage_cost(pipeline), open.into_iter().filter(|&open| open).count()));
+        self.branch(root, belief, open, depth, likelihood);
+    }
+
+    /// Adds a `Chance` for each open action.
+    fn branch(&mut self, root: usize, belief: &Belief, open: [bool; 3], depth: u32, likelihood: f64) {
+        for action in Action::ALL.into_iter().filter(|&action| open[action as usize]) {
+            let mut acted = belief.clone();
+            acted.act(self.pipeline, action);
+            let sights: Vec<_> = acted.sights(self.pipeline).collect();
+            self.nodes.push(Node::Chance(sights.len()));
+            for (chance, seen) in sights {
                 self.nodes.push(Node::Branch(chance));
-                self.grow(roots, root, &seen, depth - 1, likelihood * chance);
+                self.grow(root, &seen, depth - 1, likelihood * chance);
             }
         }
     }
 
-    fn run_pending(&mut self, roots: &[Belief]) {
+    fn run_pending(&mut self) {
         let Rollout { base, terminal, size } = self.rollout;
-        let (pending, luck) = (&self.pending, &self.luck);
+        let (pending, luck, roots) = (&self.pending, &self.luck, self.roots);
         let quantile = |run: usize, segment, look: u16| {
             let (root, trajectory) = pending[run];
             luck.quantile(trajectory, segment, look.wrapping_sub(roots[root].looks(segment)))

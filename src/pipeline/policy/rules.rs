@@ -18,9 +18,7 @@ impl Rule for Greedy {
         }
         let chance = |segment| belief.forecast(pipeline, segment).damaged();
         let step = if pipeline.repairs_last() {
-            towards_nearest(pipeline, belief, |segment| {
-                belief.origin(segment).level().map_or_else(|| chance(segment) > 0.0, |level| level > 0)
-            })
+            towards_nearest(pipeline, belief, |segment| belief.may_be_damaged(pipeline, segment))
         } else {
             towards_nearest(pipeline, belief, |segment| chance(segment) > 0.5).or_else(|| {
                 let likeliest = (0..pipeline.segments()).map(chance).fold(0.0, f64::max);

@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use crate::Result;
+use crate::pipeline::bounds::{Bounded, PerformanceBounds};
 use crate::pipeline::{CostDifference, EpisodePlan, Pipeline, PolicyCost};
 use crate::report::csv::{Row, write_rows};
-use crate::report::text::{Page, counted, decimals, estimates, percent, verdict};
+use crate::report::text::{Page, counted, decimals, estimates, figure, percent, verdict};
 use crate::report::{Folder, Report};
 
 /// Several policies on the same episodes.
@@ -29,6 +30,8 @@ struct Ranked {
     rank: usize,
     /// How far the mean cost is above the lower bound, as a share of it: the most that it is from the optimum.
     gap: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bounds: Option<PerformanceBounds>,
 }
 
 impl PipelineComparison {
@@ -36,15 +39,17 @@ impl PipelineComparison {
     pub fn new(
         pipeline: &Pipeline,
         plan: EpisodePlan,
-        costs: Vec<PolicyCost>,
+        results: Vec<(PolicyCost, Option<PerformanceBounds>)>,
         lower_bound: Option<f64>,
         notes: Vec<String>,
     ) -> Self {
+        let (costs, bounds): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         let pairs = costs
             .iter()
             .enumerate()
             .flat_map(|(index, policy)| costs[index + 1..].iter().map(|baseline| policy.less(baseline)));
-        let ranked = costs.iter().map(|result| Ranked {
+        let ranked = costs.iter().zip(bounds).map(|(result, bounds)| Ranked {
+            bounds,
             rank: 1 + costs.iter().filter(|other| other.cost.mean < result.cost.mean).count(),
             gap: lower_bound.filter(|&bound| bound > 0.0).map(|bound| result.cost.mean / bound - 1.0),
             result: result.clone(),
@@ -56,6 +61,36 @@ impl PipelineComparison {
             policies: ranked.collect(),
             differences: pairs.collect(),
             notes,
+        }
+    }
+
+    fn add_bounds(&self, page: &mut Page) {
+        let mut rows = Vec::new();
+        for (name, bounds) in
+            self.policies.iter().filter_map(|policy| Some((&policy.result.name, policy.bounds?)))
+        {
+            let both = [
+                ("1: cost − optimum, at worst", bounds.above_optimum),
+                ("2: cost − terminal cost", Some(bounds.above_terminal_cost)),
+            ];
+            for (what, Bounded { measured, estimated_bound, beliefs }) in
+                both.into_iter().filter_map(|(what, bounded)| Some((what, bounded?)))
+            {
+                rows.push(vec![
+                    name.clone(),
+                    what.into(),
+                    figure(Some(measured), 3),
+                    figure(Some(estimated_bound), 3),
+                    beliefs.to_string(),
+                ]);
+            }
+        }
+        if !rows.is_empty() {
+            page.table(
+                &["Policy", "Performance bound", "Measured", "Bound (estimate)", "Beliefs sampled"],
+                &[0, 1],
+                rows,
+            );
         }
     }
 }
@@ -90,6 +125,7 @@ impl Report for PipelineComparison {
             });
             page.table(&["Paired difference", "Cost", "Costs"], &[0, 2], rows);
         }
+        self.add_bounds(&mut page);
         let best = ranked.first().and_then(|best| {
             let most =
                 (best.result.cost.high? / self.lower_bound.filter(|&bound| bound > 0.0)? - 1.0).max(0.0);
@@ -104,7 +140,7 @@ impl Report for PipelineComparison {
     }
 
     fn add_files(&self, folder: &mut Folder) -> Result<()> {
-        let policies = self.policies.iter().map(|Ranked { result, rank, gap }| {
+        let policies = self.policies.iter().map(|Ranked { result, rank, gap, .. }| {
             Row::default()
                 .text("policy", &result.name)
                 .value("rank", Some(rank))

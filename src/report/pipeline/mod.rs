@@ -2,6 +2,10 @@
 
 mod check;
 mod comparison;
+mod solution;
+mod training;
 
 pub use check::PipelineCheck;
 pub use comparison::PipelineComparison;
+pub use solution::PipelineSolution;
+pub use training::PipelineTraining;

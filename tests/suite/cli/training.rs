@@ -91,3 +91,15 @@ fn bad_settings_are_named() {
         assert_mentions(&workspace.fail(&format!("train {arguments}"), 2), parts);
     }
 }
+
+#[test]
+fn a_learned_policy_leaves_a_free_loop() {
+    let workspace = Workspace::with(&[]);
+    let gamble = json!({"reward": 0, "next": {"won": 0.5, "end": 0.5}});
+    let states = json!({"a": {"stay": {"next": {"a": 1}}, "go": gamble}, "won": {"take": {"reward": 1, "next": {"end": 1}}}, "end": {}});
+    workspace
+        .write("m.json", json!({"version": 1, "kind": "mdp", "discount": 1, "states": states}).to_string());
+    let result = workspace.json("train m.json --method q-learning");
+    assert_eq!(result["policy"]["a"], "go");
+    assert!(result["largest_error"].as_f64().unwrap() < 0.02);
+}

@@ -90,6 +90,10 @@ fn saved_policies_act_the_same_and_say_where_they_were_trained() {
 
         let slower = Learned::load(&path, &shipped("star", "fleet.refuel=9")).unwrap();
         assert_mentions(&slower.notes().join(" "), &["fleet.refuel was 3 and is 9"]);
+        let hourly = shipped("star", "time_unit=h timing=deterministic");
+        let result = measure(&Learned::load(&path, &hourly).unwrap(), &hourly, 2000.0);
+        assert_mentions(&result.notes.join(" "), &["timing.escort.deterministic"]);
+        assert!(result.shares.get("fallback").is_none_or(|share| share.unwrap() < 0.2));
         let elsewhere = Learned::load(&path, &shipped("star", ONE_UAV));
         let message = if suits_any_fleet { elsewhere.unwrap().notes().join(" ") } else { refusal(elsewhere) };
         assert_mentions(&message, &["fleet.uavs was 2 and is 1"]);
