@@ -8,7 +8,7 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 BENCHES = Path(__file__).resolve().parent
 REPOSITORY = BENCHES.parent
@@ -51,9 +51,11 @@ def run_peer(module: str, *arguments: str) -> dict[str, Any]:
     return measure(command, BENCHES).output
 
 
-def measure(command: list[str], directory: Path) -> Run:
+def measure(command: list[str], directory: Path, log: IO[str] | None = None) -> Run:
     start = time.perf_counter()
-    with subprocess.Popen(command, cwd=directory, stdout=subprocess.PIPE) as child:
+    with subprocess.Popen(
+        command, cwd=directory, stdout=subprocess.PIPE, stderr=log
+    ) as child:
         assert child.stdout is not None
         printed = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)

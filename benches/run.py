@@ -19,7 +19,7 @@ SECTIONS: dict[str, Callable[[Skyrelay], Table]] = {
     "optima": fleet.optima,
     "planner": fleet.planner,
     "threads": fleet.threads,
-    "polling": mdp.polling,
+    "quantecon": mdp.quantecon,
     "steps": learning.steps,
     "omega": learning.omega,
     "tables": learning.tables,

@@ -1,43 +1,51 @@
-"""Benchmarks of general MDPs. Each yields the header of a table, then its rows."""
+"""Benchmarks of the solvers for general MDPs."""
 
 import re
-import subprocess
+import tempfile
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from processes import REPOSITORY, BenchmarkError, Skyrelay, measure, run_peer
+from processes import REPOSITORY, BenchmarkError, Run, Skyrelay, measure, run_peer
 from tables import Table
 
+REPEATS = 3
 DISCOUNTS = ("0.99", "0.999")
+# Both solvers take this as the width of their bounds, and return the middle.
+TOLERANCE = "1e-6"
+SECONDS_IN = {"s": 1.0, "ms": 1e-3}
 
 
-def polling(skyrelay: Skyrelay) -> Table:
-    """Seconds to solve a polling model to 1e-6 on one thread, against QuantEcon"""
-    yield "Discount", "Transitions", "skyrelay", "QuantEcon", "Ratio", "With reading"
-    with TemporaryDirectory() as folder:
-        file = str(Path(folder) / "polling.json")
-        peer = run_peer("polling", file, *DISCOUNTS)
+def quantecon(skyrelay: Skyrelay) -> Table:
+    """Seconds to solve a polling model to 1e-6 on one thread (best of 3)"""
+    yield "Discount", "skyrelay", "QuantEcon", "Ratio", "Whole process", "Peak MB"
+    with tempfile.TemporaryDirectory() as folder:
+        model = Path(folder, "polling.json")
+        run_peer("polling", str(model))
+        peer = run_peer("quantecon_polling", TOLERANCE, str(REPEATS), *DISCOUNTS)
         for discount in DISCOUNTS:
-            options = ["--discount", discount, "--threads", "1", "--json"]
-            command = [str(skyrelay.binary), "solve", file, *options]
-            whole, theirs = measure(command, REPOSITORY), peer[discount]
-            if abs(whole.output["values"]["0"] - theirs["first_value"]) > 2e-6:
-                raise BenchmarkError(f"the values differ at {discount}")
-            ours = _solving_seconds(command)
+            runs = (_solve(skyrelay, model, discount) for _ in range(REPEATS))
+            seconds, run = min(runs, key=lambda timed: timed[0])
+            theirs = peer[discount]
+            pairs = zip(run.output["values"].values(), theirs["values"], strict=True)
+            if max(abs(ours - other) for ours, other in pairs) > float(TOLERANCE):
+                raise BenchmarkError(f"the values differ at discount {discount}")
             yield (
                 discount,
-                f"{peer['transitions']:,}",
-                f"{ours:.2f}",
-                f"{theirs['cpu_seconds']:.2f}",
-                f"{theirs['cpu_seconds'] / ours:.1f}",
-                f"{whole.cpu_seconds:.2f}",
+                f"{seconds:.2f}",
+                f"{theirs['seconds']:.2f}",
+                f"{theirs['seconds'] / seconds:.1f}",
+                f"{run.wall_seconds:.2f}",
+                f"{run.peak_bytes / 1e6:.0f}",
             )
 
 
-def _solving_seconds(command: list[str]) -> float:
-    """The wall time that the log gives for solving, without reading the file."""
-    log = subprocess.run([*command, "-v"], capture_output=True, text=True, check=True)
-    found = re.search(r"Solving the MDP took ([\d.]+)(m?)s", log.stderr)
-    if found is None:
-        raise BenchmarkError("the log gives no time for solving")
-    return float(found[1]) / (1000 if found[2] else 1)
+def _solve(skyrelay: Skyrelay, model: Path, discount: str) -> tuple[float, Run]:
+    """The time that the log gives for solving alone, and the whole run."""
+    options = f"--discount {discount} --tolerance {TOLERANCE} --threads 1 --json -v"
+    command = [str(skyrelay.binary), "solve", str(model), *options.split()]
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
+        run = measure(command, REPOSITORY, log)
+        log.seek(0)
+        took = re.search(r"Solving the MDP took ([\d.]+)(m?s)", log.read())
+    if took is None:
+        raise BenchmarkError("the log does not say how long solving took")
+    return float(took[1]) * SECONDS_IN[took[2]], run

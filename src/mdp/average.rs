@@ -47,7 +47,7 @@ pub(super) fn bound_gain(
     rounds: &mut Rounds,
     task: &Task,
 ) -> Result<Bounds> {
-    rounds.restart();
+    rounds.restart(0.0);
     let mut search = GainSearch::new(known);
     let mut leaps = Leaps::new();
     let (mut width_per_change, mut first_width) = (None, None);

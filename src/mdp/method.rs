@@ -22,7 +22,7 @@ impl std::fmt::Display for Method {
 }
 
 /// A policy is evaluated to this share of the changes that came with choosing it.
-const ACCURACY: f64 = 0.03;
+const ACCURACY: f64 = 0.2;
 /// Each evaluation is also finer than the last by this factor, so that their errors cannot sustain a cycle.
 const TIGHTENING: f64 = 0.8;
 /// Changes within this many roundings of the largest value are mostly noise.
@@ -39,16 +39,26 @@ pub(super) struct Rounds {
     noisy_proofs: u32,
     /// How finely to evaluate the stored policy, once there is one.
     accuracy: Option<f64>,
+    /// No finer evaluation than this is of use.
+    finest: f64,
 }
 
 impl Rounds {
     pub fn new(method: Method, stopping: Stopping) -> Self {
-        Self { method, sweeps: 0, max_sweeps: stopping.max_sweeps, noisy_proofs: 0, accuracy: None }
+        Self {
+            method,
+            sweeps: 0,
+            max_sweeps: stopping.max_sweeps,
+            noisy_proofs: 0,
+            accuracy: None,
+            finest: 0.0,
+        }
     }
 
-    /// Begins on another model or other rewards, with the count of sweeps kept.
-    pub fn restart(&mut self) {
-        (self.accuracy, self.noisy_proofs) = (None, 0);
+    /// Begins on another model or other rewards, with the count of sweeps kept. Evaluations need be no
+    /// more accurate than `finest`.
+    pub fn restart(&mut self, finest: f64) {
+        (self.accuracy, self.noisy_proofs, self.finest) = (None, 0, finest);
     }
 
     /// One round. It ends with a sweep that takes the best actions, whose changes are returned.
@@ -59,7 +69,7 @@ impl Rounds {
         }
         let sweep = Sweep { gain, damping, actions: Actions::BestAndStore };
         if let Some(accuracy) = self.accuracy {
-            self.evaluate(model, sweep, accuracy);
+            self.evaluate(model, sweep, accuracy.max(self.finest));
         }
         let change = model.sweep(sweep);
         let tightened = self.accuracy.map_or(f64::INFINITY, |last| TIGHTENING * last);
@@ -84,6 +94,7 @@ impl Rounds {
     /// Takes note of a proof that fell short, and says whether that is the end.
     pub fn gives_up(&mut self, is_noise: bool) -> bool {
         self.noisy_proofs += u32::from(is_noise);
+        self.finest /= 4.0;
         self.is_last() || self.noisy_proofs > MOST_NOISY_PROOFS
     }
 

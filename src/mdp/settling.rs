@@ -29,11 +29,11 @@ pub(super) fn settle(
     rounds: &mut Rounds,
     task: &Task,
 ) -> Result<Settled> {
-    rounds.restart();
     let (mut gain, wanted) = match goal {
         ResidualGoal::Narrow { width, .. } => (0.0, width),
         ResidualGoal::Charged(charge) => (charge, charge.abs()),
     };
+    rounds.restart(wanted / 4.0);
     let (mut next_proof, mut first_width) = (4.0 * wanted, None);
     for round in 1_u64.. {
         let change = rounds.run(model, gain, 0.0);

@@ -93,12 +93,9 @@ pub fn play(
     let batch = |seed: Seed| {
         let seeds: Vec<Seed> = (0..BATCH.into()).map(|episode| seed.numbered(episode)).collect();
         let mut runs = Runs::default();
-        for &seed in &seeds {
-            let mut belief = Belief::prior(pipeline);
-            belief.observe_by(pipeline, |segment, look| quantile(seed, segment, look));
-            runs.add(pipeline, &belief, 1);
-        }
         let luck = |run: usize, segment, look| quantile(seeds[run], segment, look);
+        runs.add(pipeline, &Belief::prior(pipeline), seeds.len());
+        runs.observe_from(0, pipeline, luck);
         let costs = runs.follow(
             pipeline,
             (policy, pipeline.horizon(), &NoCost),

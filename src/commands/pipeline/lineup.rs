@@ -9,7 +9,7 @@ use crate::pipeline::network::IterationSettings;
 use crate::pipeline::policy::{Policy, Rollout};
 
 /// In the order of a default comparison.
-const BUILT_IN: [&str; 5] = ["rollout", "network", "threshold", "idealized", "greedy"];
+const BUILT_IN: [&str; 6] = ["rollout", "network", "index", "threshold", "idealized", "greedy"];
 /// Beyond this many segments, labelling beliefs and the idealized model's search take minutes.
 const MOST_SEGMENTS_BY_DEFAULT: usize = 100;
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::pipeline::Pipeline;
 use crate::pipeline::network::{CostNetwork, CostSettings, IterationSettings, Network, PolicyNetwork};
 use crate::pipeline::policy::{
-    Greedy, Idealized, NoCost, Policy, Rollout, RolloutSize, StageCost, TerminalCost, Threshold,
+    Greedy, Idealized, Index, NoCost, Policy, Rollout, RolloutSize, StageCost, TerminalCost, Threshold,
 };
 use crate::progress::Progress;
 use crate::store::{optional_whole, unknown, whole};
@@ -30,7 +30,7 @@ pub(super) struct RolloutSettings {
 impl Default for RolloutSettings {
     fn default() -> Self {
         Self {
-            base: "threshold".into(),
+            base: "index".into(),
             terminal: "stage-cost".into(),
             lookahead: 1,
             steps: None,
@@ -39,9 +39,9 @@ impl Default for RolloutSettings {
     }
 }
 
-const TRAJECTORIES: u32 = 20;
+const TRAJECTORIES: u32 = 12;
 /// A network averages out its teacher's noise, so the teacher can do with few.
-const TEACHING_TRAJECTORIES: u32 = 2;
+const TEACHING_TRAJECTORIES: u32 = 3;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -138,6 +138,7 @@ impl Workshop<'_> {
         Ok(match name {
             "greedy" => Arc::new(Greedy),
             "threshold" => Arc::new(Threshold),
+            "index" => Arc::new(Index),
             "idealized" => Arc::new(Idealized),
             "network" => {
                 self.course(NetworkSettings::default(), folder).and_then(|course| self.network(&course))?
@@ -147,7 +148,7 @@ impl Workshop<'_> {
                 return Err(Error::Input(unknown(
                     "policy",
                     name,
-                    ["greedy", "threshold", "idealized", "network"],
+                    ["greedy", "threshold", "idealized", "index", "network"],
                 )));
             }
         })

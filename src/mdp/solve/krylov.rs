@@ -5,7 +5,7 @@ pub(super) trait AffineMap {
     fn dimension(&self) -> usize;
 
     /// Writes G `point` + `constant_share` c.
-    fn apply(&self, point: &[f64], constant_share: f64, image: &mut [f64]);
+    fn apply(&mut self, point: &[f64], constant_share: f64, image: &mut [f64]);
 }
 
 /// The recurrence starts afresh when the residual is this near to a right angle with its shadow.
@@ -28,7 +28,7 @@ pub(super) struct Krylov {
 impl Krylov {
     /// A point that the map moves by at most `accuracy` in any entry, or else the result of plain iteration
     /// from 0. Also gives how often the map was applied, which is at most `budget`.
-    pub fn fixed_point(&mut self, map: &impl AffineMap, accuracy: f64, budget: u32) -> (&[f64], u32) {
+    pub fn fixed_point(&mut self, map: &mut impl AffineMap, accuracy: f64, budget: u32) -> (&[f64], u32) {
         let Self { point, residual, shadow, direction, along, across } = self;
         for vector in [point, residual, shadow, direction, along, across] {
             vector.resize(map.dimension(), 0.0);
@@ -49,19 +49,19 @@ impl Krylov {
     }
 
     /// Says whether the accuracy was reached.
-    fn accelerate(&mut self, map: &impl AffineMap, accuracy: f64, budget: u32, passes: &mut u32) -> bool {
+    fn accelerate(&mut self, map: &mut impl AffineMap, accuracy: f64, budget: u32, passes: &mut u32) -> bool {
         let Self { point, residual, shadow, direction, along, across } = self;
         if budget == 0 {
             return false;
         }
-        let multiply = |vector: &[f64], product: &mut [f64], passes: &mut u32| {
+        point.fill(0.0);
+        map.apply(point, 1.0, residual);
+        *passes += 1;
+        let mut multiply = |vector: &[f64], product: &mut [f64], passes: &mut u32| {
             map.apply(vector, 0.0, product);
             product.iter_mut().zip(vector).for_each(|(image, entry)| *image = entry - *image);
             *passes += 1;
         };
-        point.fill(0.0);
-        map.apply(point, 1.0, residual);
-        *passes += 1;
         let first_length = dot(residual, residual).sqrt();
         let (mut overlap, mut shadow_length) = (0.0_f64, 0.0);
         while !is_within(residual, accuracy) {

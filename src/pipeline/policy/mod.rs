@@ -2,12 +2,14 @@
 
 mod choices;
 mod idealized;
+mod index;
 mod rollout;
 mod rules;
 mod runs;
 
 pub use choices::{cheapest, is_a_choice, sensible_actions};
 pub use idealized::Idealized;
+pub use index::Index;
 pub use rollout::{Rollout, RolloutSize};
 pub use rules::{Greedy, Threshold};
 pub use runs::{Runs, quantile};

@@ -18,7 +18,7 @@ pub struct RolloutSize {
     pub lookahead: u32,
     /// Stages for which the base policy is then followed.
     pub steps: u32,
-    /// Runs of the base policy from each likely belief at the end of the lookahead.
+    /// Runs of the base policy after each likely course of the lookahead.
     pub trajectories: u32,
 }
 
@@ -70,7 +70,7 @@ const MOST_LEAVES: f64 = 1e7;
 enum Node {
     /// A belief with this stage cost, followed by this many `Chance`s.
     Choice(f64, usize),
-    /// An action, followed by this many `Branch`es.
+    /// An action, followed by this many `Branch`es, or by one `Leaf`.
     Chance(usize),
     /// An observation with this chance, followed by a `Choice` or a `Leaf`.
     Branch(f64),
@@ -188,19 +188,7 @@ impl Search<'_> {
     fn grow(&mut self, root: usize, belief: &Belief, depth: u32, likelihood: f64) {
         let pipeline = self.pipeline;
         if depth == 0 {
-            let RolloutSize { steps, trajectories, .. } = self.rollout.size;
-            let runs = if steps == 0 {
-                1
-            } else {
-                (f64::from(trajectories) * (likelihood / LIKELY).min(1.0)).ceil().max(1.0) as usize
-            };
-            self.nodes.push(Node::Leaf(runs));
-            self.runs.add(pipeline, belief, runs);
-            self.pending.extend((0..runs).map(|trajectory| (root, trajectory)));
-            if self.pending.len() * pipeline.segments() >= MOST_SEGMENTS_AT_ONCE {
-                self.run_pending();
-            }
-            return;
+            return self.leaf(root, belief, 1);
         }
         let open = sensible_actions(pipeline, belief);
         self.nodes
@@ -213,12 +201,34 @@ impl Search<'_> {
         for action in Action::ALL.into_iter().filter(|&action| open[action as usize]) {
             let mut acted = belief.clone();
             acted.act(self.pipeline, action);
+            // No choice follows the last observation, so each trajectory can draw its own. That keeps an action
+            // which sees a segment now paired with one that sees it later.
+            if depth == 1 && self.rollout.size.steps > 0 {
+                let runs = f64::from(self.rollout.size.trajectories) * (likelihood / LIKELY).min(1.0);
+                self.nodes.push(Node::Chance(1));
+                self.leaf(root, &acted, runs.ceil().max(1.0) as usize);
+                continue;
+            }
             let sights: Vec<_> = acted.sights(self.pipeline).collect();
             self.nodes.push(Node::Chance(sights.len()));
             for (chance, seen) in sights {
                 self.nodes.push(Node::Branch(chance));
                 self.grow(root, &seen, depth - 1, likelihood * chance);
             }
+        }
+    }
+
+    /// Adds a `Leaf`, at which the robot may have yet to look.
+    fn leaf(&mut self, root: usize, belief: &Belief, runs: usize) {
+        self.nodes.push(Node::Leaf(runs));
+        let (first, looks_before) = (self.pending.len(), self.roots[root].looks(belief.position()));
+        self.runs.add(self.pipeline, belief, runs);
+        self.runs.observe_from(first, self.pipeline, |trajectory, segment, look| {
+            self.luck.quantile(trajectory - first, segment, look.wrapping_sub(looks_before))
+        });
+        self.pending.extend((0..runs).map(|trajectory| (root, trajectory)));
+        if self.pending.len() * self.pipeline.segments() >= MOST_SEGMENTS_AT_ONCE {
+            self.run_pending();
         }
     }
 

@@ -47,6 +47,19 @@ impl Runs {
         }
     }
 
+    /// Lets the robot look where it stands, in the runs from number `first` on. None may have been followed.
+    pub fn observe_from(
+        &mut self,
+        first: usize,
+        pipeline: &Pipeline,
+        luck: impl Fn(usize, usize, u16) -> f64,
+    ) {
+        for run in first..self.going {
+            self.costs[run] +=
+                self.beliefs[run].observe_by(pipeline, |segment, look| luck(run, segment, look));
+        }
+    }
+
     /// Follows `policy` for `stages`, adds the `terminal` cost, and gives each run's discounted cost. `luck`
     /// gives the quantile for a run, a segment and a number of looks.
     pub fn follow(

@@ -1,5 +1,6 @@
 //! Value and policy iteration on grids, general MDPs and fleets.
 
+mod files;
 mod known_values;
 mod pitfalls;
 mod random;
