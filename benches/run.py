@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from processes import REPOSITORY, BenchmarkError, Skyrelay
-from sections import fleet, learning, mdp
+from sections import fleet, learning, mdp, pipeline
 from tables import Table, print_table
 
 # A section's docstring is its table's caption.
@@ -23,6 +23,9 @@ SECTIONS: dict[str, Callable[[Skyrelay], Table]] = {
     "steps": learning.steps,
     "omega": learning.omega,
     "tables": learning.tables,
+    "pomcp": pipeline.pomcp,
+    "lookahead": pipeline.lookahead,
+    "iterations": pipeline.iterations,
 }
 
 

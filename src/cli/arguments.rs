@@ -33,7 +33,7 @@ pub enum Command {
     Simulate {
         #[command(flatten)]
         common: Common,
-        /// A built-in name (greedy, rolling-horizon, mdp, q-learning, sarsa, linear), a file of settings, or a saved policy
+        /// A file of settings, a saved policy, or a built-in name. For a fleet: greedy, rolling-horizon, mdp, q-learning, sarsa, linear. For a pipeline: greedy, threshold, idealized, index, rollout, network
         #[arg(long, value_name = "P")]
         policy: String,
         #[command(flatten)]
@@ -65,7 +65,7 @@ pub enum Command {
         /// Below 1 to discount each step, or a fleet's each unit of time; 1 for total reward; or `average` [default: the scenario's]
         #[arg(long, value_name = "D", allow_negative_numbers = true)]
         discount: Option<Criterion>,
-        /// How far apart the bounds may be: for a fleet as a share of the optimum [default: 0.0005], otherwise absolute [default: 1e-6]
+        /// How far apart the bounds may be: for a fleet or a pipeline as a share of the optimum [default: 0.0005], otherwise absolute [default: 1e-6]
         #[arg(long, value_name = "E", allow_negative_numbers = true)]
         tolerance: Option<f64>,
         /// Fail, giving the bounds so far, after this many sweeps [default: 1000000]
@@ -79,7 +79,7 @@ pub enum Command {
     Train {
         #[command(flatten)]
         common: Common,
-        /// q-learning, sarsa, linear (fleets only), or a file of settings for one of them
+        /// q-learning, sarsa or linear; for a pipeline, network or cost-network; or a file of settings for one
         #[arg(long, value_name = "M")]
         method: String,
         #[command(flatten)]
@@ -87,7 +87,7 @@ pub enum Command {
         /// The root of every random stream [default: 1]
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
-        /// Save a fleet's policy as safetensors, for use as a --policy, or other values and actions as JSON
+        /// Save a policy or network as safetensors, for use as a --policy, or a grid's or an MDP's values as JSON
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
@@ -115,7 +115,7 @@ pub struct Run {
     /// The root of every random stream [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Independent runs [default: chosen from the scenario]
+    /// Independent runs, or a pipeline's episodes [default: chosen from the scenario]
     #[arg(long, value_name = "N")]
     replications: Option<u32>,
     /// The measured time of each run, in the scenario's unit [default: chosen from the scenario]
@@ -138,7 +138,7 @@ impl Run {
 
 #[derive(Debug, Args)]
 pub struct Settings {
-    /// How many decisions to learn from
+    /// How many decisions, or a network's samples, to learn from
     #[arg(long, value_name = "N", value_parser = finite)]
     steps: Option<f64>,
     /// The nth update of a table's entry has the step size 1/n^W

@@ -3,4 +3,5 @@
 mod cli;
 mod fleet;
 mod mdp;
+mod pipeline;
 mod support;

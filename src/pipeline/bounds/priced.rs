@@ -29,7 +29,7 @@ pub enum Effort {
 const MOST_CELLS: f64 = 4e7;
 const MOST_STAGES: usize = 400;
 /// The softness falls in rounds between these shares of the spread of the costs.
-const SOFTNESS: (f64, f64) = (0.1, 0.002);
+const SOFTNESS: (f64, f64) = (0.15, 0.0004);
 const ROUNDS: u32 = 6;
 
 /// A proven lower bound on the expected cost from the priors.
@@ -41,15 +41,15 @@ pub fn priced_lower_bound(pipeline: &Pipeline, effort: Effort, progress: &dyn Pr
     if spread < 1e-12 {
         return Ok(unpriced);
     }
-    let wanted = if pipeline.repairs_last() { 3 * segments + 10 } else { 3 * segments + 100 };
+    let wanted = if pipeline.repairs_last() { 3 * segments + 5 } else { 3 * segments + 100 };
     let stages = wanted
         .min(MOST_STAGES)
         .min(pipeline.horizon() as usize)
         .min((MOST_CELLS.sqrt() / segments as f64) as usize);
-    let (budget, most) = if effort == Effort::Quick { (9e8, 600.0) } else { (6e9, 3000.0) };
+    let (budget, most) = if effort == Effort::Quick { (1.5e9, 900.0) } else { (6e9, 3000.0) };
     // A plan for each level at each stage costs about as much as this many places.
     let places = segments + pipeline.levels() * pipeline.levels() / 4;
-    let evaluations = (budget * 1.3 / (segments * places * stages * stages) as f64).min(most) as u32 / ROUNDS;
+    let evaluations = (budget / (segments * places * stages * stages) as f64).min(most) as u32 / ROUNDS;
 
     let task = Task::begin(progress, "Proving a lower bound");
     let spare_problems = Mutex::new(Vec::new());
