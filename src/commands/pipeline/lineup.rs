@@ -10,8 +10,9 @@ use crate::pipeline::policy::{Policy, Rollout};
 
 /// In the order of a default comparison.
 const BUILT_IN: [&str; 6] = ["rollout", "network", "index", "threshold", "idealized", "greedy"];
-/// Beyond this many segments, labelling beliefs and the idealized model's search take minutes.
-const MOST_SEGMENTS_BY_DEFAULT: usize = 100;
+/// Beyond this many segments these policies take minutes, and are run only when asked for.
+pub(super) const MOST_SEGMENTS_BY_DEFAULT: usize = 60;
+const SLOW: [&str; 3] = ["rollout", "network", "idealized"];
 
 /// A policy that is ready to run.
 pub(super) enum Entrant {
@@ -39,9 +40,10 @@ pub(super) fn prepare(workshop: &mut Workshop, named: &[String]) -> Result<Vec<(
     let is_default = named.is_empty();
     let mut named = if is_default { BUILT_IN.map(String::from).into() } else { named.to_vec() };
     if is_default && workshop.pipeline.segments() > MOST_SEGMENTS_BY_DEFAULT {
-        named.retain(|name| name != "network" && name != "idealized");
+        named.retain(|name| !SLOW.contains(&name.as_str()));
         workshop.notes.push(format!(
-            "Left out network and idealized: they are slow with over {MOST_SEGMENTS_BY_DEFAULT} segments."
+            "Left out {}: they are slow with over {MOST_SEGMENTS_BY_DEFAULT} segments.",
+            SLOW.join(", ")
         ));
     }
     let mut checked = Vec::new();

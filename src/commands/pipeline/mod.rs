@@ -3,10 +3,8 @@
 mod lineup;
 mod settings;
 
-use std::path::Path;
-
 use lineup::Entrant;
-use settings::{RolloutSettings, Workshop};
+use settings::Workshop;
 
 use super::policy_source::Settings;
 use super::{CompareOptions, Optimum, SolveOptions};
@@ -87,14 +85,15 @@ pub(super) fn solve(
     if proof.solved_by.is_some() {
         return Ok(PipelineSolution::new(pipeline, proof.cost, None));
     }
-    let rollout = Workshop { pipeline, seed: DEFAULT_SEED, progress, notes: Vec::new() }
-        .rollout(&RolloutSettings::default(), Path::new(""))?;
+    let name = if pipeline.segments() <= lineup::MOST_SEGMENTS_BY_DEFAULT { "rollout" } else { "index" };
+    let mut workshop = Workshop { pipeline, seed: DEFAULT_SEED, progress, notes: Vec::new() };
+    let (_, entrant) = lineup::prepare(&mut workshop, &[name.to_owned()])?.remove(0);
     let mut plan = EpisodePlan::new(pipeline, None, None)?;
     plan.replications *= 3;
     Ok(PipelineSolution::new(
         pipeline,
         proof.cost,
-        Some(play(pipeline, "rollout", &rollout, &plan, progress)?),
+        Some(play(pipeline, name, entrant.policy(), &plan, progress)?),
     ))
 }
 

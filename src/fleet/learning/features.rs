@@ -1,10 +1,9 @@
 //! The named features of `linear`. None has a unit, so weights mean the same in every scenario.
 
-use super::environment::FleetEnvironment;
 use super::options::{Options, Perception};
+use super::scales::Scales;
 use crate::engine::Time;
 use crate::fleet::{Action, Fuel, NodeId, Position, Scenario, StageId, UavId, View};
-use crate::mdp::learning::FeaturedEnvironment;
 
 macro_rules! features {
     ($($feature:ident = $name:literal,)*) => {
@@ -54,7 +53,6 @@ features! {
 }
 
 pub(super) const COUNT: usize = NAMES.len();
-const STATE_COUNT: usize = 14;
 /// How many of a node's nearest ways are looked at.
 const SIGHT: usize = 40;
 
@@ -66,66 +64,10 @@ pub(super) fn first_preferences() -> [f64; COUNT] {
     preferences
 }
 
-/// A scenario's typical sizes, and what never changes at its nodes.
-#[derive(Debug, Clone)]
-pub(super) struct Scales {
-    /// A typical leg's reward, and its time in ticks.
-    pub units: (f64, f64),
-    flight_ticks: f64,
-    flight_fuel: f64,
-    /// For each node, its share of the arrivals times the fleet's size, and the least fuel to finish a walk.
-    arrivals: Vec<(f64, Fuel)>,
-    /// For each stage, the reward and time left.
-    remaining: Vec<(f64, f64)>,
-}
-
-impl Scales {
-    pub fn new(scenario: &Scenario) -> Self {
-        let (network, demand) = (scenario.network(), scenario.demand());
-        let positive_or = |value: f64, otherwise: f64| if value > 0.0 { value } else { otherwise };
-        let legs = scenario.offered(|_, _| 1.0);
-        let leg_time = positive_or(scenario.offered(|_, cost| cost.mean) / legs, scenario.refuel().mean);
-        let reward =
-            positive_or((scenario.offered_reward_rate() / legs).max(scenario.waiting_cost() * leg_time), 1.0);
-        let units = (reward, leg_time * scenario.time_unit().ticks());
-        let mean_flight = |amount: fn(&crate::fleet::Cost) -> f64| {
-            network.jobs().map(|job| amount(&network.job(job).fly)).sum::<f64>() / network.jobs().len() as f64
-        };
-        let mut arrivals = vec![(0.0, Fuel::UNREACHABLE); network.nodes().len()];
-        for route in demand.routes().iter().filter(|route| route.rate > 0.0) {
-            let (share, needed) = &mut arrivals[demand.stages()[route.stage].node];
-            *share += route.rate / demand.rate() * scenario.uavs() as f64;
-            *needed = scenario
-                .fuel_to_finish(route.stage)
-                .min(*needed)
-                .min(Fuel::new(scenario.tank().amount() / 2.0));
-        }
-        let mut remaining: Vec<(f64, f64)> = Vec::new();
-        for stage in demand.stages() {
-            let (reward, time) = stage.next.map_or((0.0, 0.0), |next| remaining[next]);
-            remaining
-                .push((reward + stage.reward / units.0, time + stage.cost.time.ticks() as f64 / units.1));
-        }
-        Self {
-            units,
-            flight_ticks: mean_flight(|cost| cost.time.ticks() as f64),
-            flight_fuel: positive_or(mean_flight(|cost| cost.fuel.amount()), scenario.tank().amount()),
-            arrivals,
-            remaining,
-        }
-    }
-
-    /// 1 at no distance, and a half at three typical flights.
-    #[inline]
-    fn nearness(&self, time: Time) -> f64 {
-        1.0 / (1.0 + time.ticks() as f64 / (3.0 * self.flight_ticks))
-    }
-}
-
 /// The features of the present options.
 #[derive(Debug, Clone)]
 pub(super) struct Features<'a> {
-    scales: &'a Scales,
+    pub scales: &'a Scales,
     pub rows: Vec<[f64; COUNT]>,
     /// For each node, the option that waits there or flies there.
     option_at: Vec<Option<u32>>,
@@ -311,69 +253,5 @@ impl Perception for Features<'_> {
             }
         }
         options.list.iter().for_each(|(_, end)| self.option_at[end.node] = None);
-    }
-}
-
-impl FeaturedEnvironment<COUNT, STATE_COUNT> for FleetEnvironment<'_, Features<'_>> {
-    fn options(&self) -> &[[f64; COUNT]] {
-        &self.perception.rows
-    }
-
-    /// Sums over the fleet and its customers. They only take noise out of the fit, and no policy uses them.
-    fn state(&self) -> [f64; STATE_COUNT] {
-        let (view, scales) = (self.simulation.view(), self.perception.scales);
-        let (scenario, size) = (view.scenario(), view.uavs().len() as f64);
-        let [
-            mut reward,
-            mut time,
-            mut fuel,
-            mut fuel_squares,
-            mut reserves,
-            mut flying,
-            mut refuelling,
-            mut handoffs,
-        ] = [0.0; 8];
-        for uav in view.uavs() {
-            let level = uav.position.fuel.amount() / scenario.tank().amount();
-            (fuel, fuel_squares) = (fuel + level, fuel_squares + level * level);
-            reserves += scenario.network().reserve(uav.position.node).amount() / scenario.tank().amount();
-            match uav.action {
-                Action::Escort(stage) => {
-                    (reward, time) = (reward + scales.remaining[stage].0, time + scales.remaining[stage].1);
-                    handoffs += f64::from(
-                        view.scenario()
-                            .stage_after(uav.action)
-                            .is_some_and(|next| scenario.fuel_to_finish(next) > uav.position.fuel),
-                    );
-                }
-                Action::Fly(_) => flying += 1.0,
-                Action::Refuel => refuelling += 1.0,
-                Action::Wait | Action::WaitUntil(_) => {}
-            }
-        }
-        for stage in view.stages_waiting() {
-            let length = view.queue(stage).len() as f64;
-            (reward, time) =
-                (reward + length * scales.remaining[stage].0, time + length * scales.remaining[stage].1);
-        }
-        let (waiting, in_system) = (f64::from(view.waiting()), f64::from(view.in_system()));
-        let squares =
-            [waiting * waiting, in_system * in_system, in_system * refuelling].map(|square| square / size);
-        [
-            1.0,
-            waiting,
-            in_system,
-            squares[0],
-            squares[1],
-            squares[2],
-            reward,
-            time,
-            fuel,
-            fuel_squares,
-            reserves,
-            flying,
-            refuelling,
-            handoffs,
-        ]
     }
 }

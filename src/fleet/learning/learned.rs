@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::GreedyCheck;
-use super::features::{self, Features, Scales};
+use super::features::{self, Features};
 use super::keys::{Keys, Reduction, Terms};
 use super::options::{Options, Perception};
+use super::scales::Scales;
 use crate::fleet::exact::Fingerprint;
 use crate::fleet::{Action, Contender, Counter, Greedy, Policy, Scenario, UavId, View};
 use crate::mdp::learning::{CurvePoint, QTable, Softmax, SparseTable, Trust};

@@ -1,5 +1,6 @@
 //! Policies learned from the simulator: `q-learning`, `sarsa` and `linear`.
 
+mod baseline;
 mod check;
 mod environment;
 mod features;
@@ -7,15 +8,17 @@ mod keys;
 mod learned;
 mod options;
 mod saved;
+mod scales;
 mod settings;
 
 pub use check::GreedyCheck;
 use environment::FleetEnvironment;
-use features::{Features, Scales};
+use features::Features;
 pub use keys::Reduction;
 use keys::{Keys, Terms};
 use learned::Knowledge;
 pub use learned::{Learned, Training};
+use scales::Scales;
 pub use settings::TableSettings;
 
 use super::Scenario;

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::features::{self, Scales};
+use super::features;
 use super::keys::{Reduction, Terms};
 use super::learned::{Knowledge, Learned, Training};
+use super::scales::Scales;
 use crate::fleet::Scenario;
 use crate::fleet::exact::Fingerprint;
 use crate::mdp::learning::{Entry, Trust};

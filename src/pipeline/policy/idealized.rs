@@ -54,7 +54,7 @@ fn search(weights: &[f64], start: usize) -> (f64, Action) {
     // For each right end, the cost from the left end of the interval that is one wider to the left.
     let mut wider = vec![f64::INFINITY; beyond + 1];
     let (mut left_of, mut best) = (0.0, (0.0, Action::Fix));
-    for left in first..=start {
+    for (left, weight) in (first..=start).zip(&weights[first..]) {
         let mut from_right_end = f64::INFINITY;
         for reach in (0..=beyond).rev() {
             let (outside, width) = (left_of + right_of[reach], (start + reach - left) as f64);
@@ -67,7 +67,7 @@ fn search(weights: &[f64], start: usize) -> (f64, Action) {
             from_right_end = go_right.min(go_left + width * outside);
             best = (wider[reach], if go_left <= go_right { Action::Left } else { Action::Right });
         }
-        left_of += weights[left];
+        left_of += weight;
     }
     best
 }
