@@ -11,6 +11,7 @@ from tables import Table
 # An episode has at least this many decisions: a walk to the far end, and 15 repairs.
 LEAST_DECISIONS = 34
 LOOKAHEADS = (1, 2, 3, 4)
+UNCUT = "not cut off"
 
 
 def pomcp(skyrelay: Skyrelay) -> Table:
@@ -35,12 +36,14 @@ def lookahead(skyrelay: Skyrelay) -> Table:
         skyrelay.run("train", "pipeline", f"--method cost-network -o {network}")
         for base, terminal in product(
             ("greedy", "threshold", "idealized", "index"),
-            ("none", "stage-cost", "idealized", network.name),
+            ("none", "stage-cost", "idealized", network.name, UNCUT),
         ):
             cells = []
             for steps in LOOKAHEADS:
                 settings = {"base": base, "terminal": terminal, "lookahead": steps}
                 settings |= {"steps": 10, "trajectories": 4}
+                if terminal == UNCUT:
+                    settings |= {"terminal": "none", "steps": 100}
                 policy = {"version": 1, "kind": "policy", "policy": "rollout"}
                 file.write_text(json.dumps(policy | {"settings": settings}))
                 options = f"--policy {file} --policy index --replications 64"
@@ -52,7 +55,7 @@ def lookahead(skyrelay: Skyrelay) -> Table:
 def iterations(skyrelay: Skyrelay) -> Table:
     """Each network's saving on `greedy`, and in brackets its teacher's lead over it"""
     yield "First base", "Samples", "1", "2", "3", "4", "Wall seconds"
-    for base, samples in (("index", 25_600), ("greedy", 25_600), ("index", 512_000)):
+    for base, samples in (("index", 25_600), ("greedy", 25_600), ("greedy", 512_000)):
         options = f"--method network --steps {samples} --with teacher.base={base}"
         run = skyrelay.run("train", "pipeline", options)
         cells = (

@@ -155,3 +155,13 @@ pub(super) fn verdict(difference: Option<Estimate>) -> &'static str {
         None => "unclear",
     }
 }
+
+/// A gap as a percentage, with the margin of the estimate that it comes from, as a share of `base`.
+pub(super) fn gap(share: Option<f64>, estimate: Estimate, base: Option<f64>) -> String {
+    match (share, estimate.margin(), base) {
+        (Some(_), Some(margin), Some(base)) => {
+            format!("{} ± {}", percent(share, 2), percent(Some(margin / base.abs()), 2))
+        }
+        _ => percent(share, 2),
+    }
+}

@@ -17,7 +17,7 @@ use crate::{Error, Result};
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct RolloutSettings {
-    base: String,
+    base: Option<String>,
     terminal: String,
     #[serde(deserialize_with = "whole")]
     lookahead: u32,
@@ -29,19 +29,14 @@ pub(super) struct RolloutSettings {
 
 impl Default for RolloutSettings {
     fn default() -> Self {
-        Self {
-            base: "index".into(),
-            terminal: "stage-cost".into(),
-            lookahead: 1,
-            steps: None,
-            trajectories: None,
-        }
+        Self { base: None, terminal: "stage-cost".into(), lookahead: 1, steps: None, trajectories: None }
     }
 }
 
-const TRAJECTORIES: u32 = 12;
-/// A network averages out its teacher's noise, so the teacher can do with few.
-const TEACHING_TRAJECTORIES: u32 = 3;
+/// The default base and trajectories of a rollout that acts.
+const ACTING: (&str, u32) = ("index", 12);
+/// The same of a first teacher. Policy iteration needs no good base, and a network averages out the noise.
+const TEACHING: (&str, u32) = ("greedy", 3);
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -63,7 +58,11 @@ impl Default for NetworkSettings {
 impl NetworkSettings {
     /// What a default comparison can afford.
     pub fn on_a_budget() -> Self {
-        let teacher = RolloutSettings { trajectories: Some(TRAJECTORIES), ..RolloutSettings::default() };
+        let teacher = RolloutSettings {
+            base: Some(ACTING.0.into()),
+            trajectories: Some(ACTING.1),
+            ..RolloutSettings::default()
+        };
         Self { iterations: 1, samples: 12_800, teacher, ..Self::default() }
     }
 }
@@ -80,7 +79,7 @@ pub(super) struct Workshop<'a> {
 impl Workshop<'_> {
     /// Files that the settings name are found from `folder`.
     pub fn rollout(&mut self, settings: &RolloutSettings, folder: &Path) -> Result<Rollout> {
-        self.rollout_with(settings, folder, TRAJECTORIES)
+        self.rollout_with(settings, folder, ACTING)
     }
 
     /// The first teacher, and the rest of the settings, all checked.
@@ -92,11 +91,7 @@ impl Workshop<'_> {
         let NetworkSettings { iterations, samples, hidden, teacher } = settings;
         let course = IterationSettings { iterations, samples, hidden };
         course.check(self.pipeline)?;
-        Ok((
-            self.rollout_with(&teacher, folder, TEACHING_TRAJECTORIES)
-                .map_err(|error| error.within("teacher"))?,
-            course,
-        ))
+        Ok((self.rollout_with(&teacher, folder, TEACHING).map_err(|error| error.within("teacher"))?, course))
     }
 
     pub fn network(
@@ -121,7 +116,7 @@ impl Workshop<'_> {
         &mut self,
         settings: &RolloutSettings,
         folder: &Path,
-        trajectories: u32,
+        (base, trajectories): (&str, u32),
     ) -> Result<Rollout> {
         let size = RolloutSize {
             lookahead: settings.lookahead,
@@ -130,7 +125,9 @@ impl Workshop<'_> {
         };
         size.check(self.pipeline)?;
         let terminal = self.terminal(&settings.terminal, folder).map_err(|error| error.within("terminal"))?;
-        let base = self.base(&settings.base, folder).map_err(|error| error.within("base"))?;
+        let base = self
+            .base(settings.base.as_deref().unwrap_or(base), folder)
+            .map_err(|error| error.within("base"))?;
         Rollout::new(self.pipeline, base, terminal, size)
     }
 

@@ -3,7 +3,7 @@
 use super::files;
 use crate::Result;
 use crate::fleet::{Comparison, Difference, PolicyResult, Service, Waits};
-use crate::report::text::{Page, bounds, counted, estimates, figure, percent, setting, verdict};
+use crate::report::text::{Page, bounds, counted, estimates, figure, gap, percent, setting, verdict};
 use crate::report::{Folder, Report};
 use crate::store::grouped;
 
@@ -56,14 +56,15 @@ impl Comparison {
     fn rates(&self, page: &mut Page) {
         let service = estimates(self.policies.iter().map(|policy| Some(policy.service_rate)), false);
         let reward = estimates(self.policies.iter().map(|policy| Some(policy.reward_rate)), false);
-        let gap = |policy: &PolicyResult| match (policy.gap, policy.reward_rate.margin(), self.optimum) {
-            (Some(gap), Some(margin), Some(optimum)) => {
-                format!("{} ± {}", percent(Some(gap), 2), percent(Some(margin / optimum.middle().abs()), 2))
-            }
-            (gap, ..) => percent(gap, 2),
-        };
+        let optimum = self.optimum.map(|optimum| optimum.middle());
         let rows = self.policies.iter().zip(service).zip(reward).map(|((policy, service), reward)| {
-            vec![policy.name.clone(), service, reward, gap(policy), turned_away(&policy.service)]
+            vec![
+                policy.name.clone(),
+                service,
+                reward,
+                gap(policy.gap, policy.reward_rate, optimum),
+                turned_away(&policy.service),
+            ]
         });
         let per = |what| format!("{what} per {}", self.time_unit);
         page.table(&["Policy", &per("E-jobs"), &per("Reward"), "Gap to optimum", "Turned away"], &[0], rows);

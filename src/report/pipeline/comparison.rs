@@ -6,7 +6,7 @@ use crate::Result;
 use crate::pipeline::bounds::{Bounded, PerformanceBounds};
 use crate::pipeline::{CostDifference, EpisodePlan, Pipeline, PolicyCost};
 use crate::report::csv::{Row, write_rows};
-use crate::report::text::{Page, counted, decimals, estimates, figure, percent, verdict};
+use crate::report::text::{Page, counted, decimals, estimates, figure, gap, percent, verdict};
 use crate::report::{Folder, Report};
 
 /// Several policies on the same episodes.
@@ -113,10 +113,9 @@ impl Report for PipelineComparison {
         let mut ranked: Vec<&Ranked> = self.policies.iter().collect();
         ranked.sort_by_key(|policy| policy.rank);
         let costs = estimates(ranked.iter().map(|policy| Some(policy.result.cost)), false);
-        let rows = ranked
-            .iter()
-            .zip(costs)
-            .map(|(policy, cost)| vec![policy.result.name.clone(), cost, percent(policy.gap, 2)]);
+        let rows = ranked.iter().zip(costs).map(|(policy, cost)| {
+            vec![policy.result.name.clone(), cost, gap(policy.gap, policy.result.cost, self.lower_bound)]
+        });
         page.table(&["Policy", "Discounted cost", "Above the bound"], &[0], rows);
         if !self.differences.is_empty() {
             let costs = estimates(self.differences.iter().map(|pair| Some(pair.cost)), true);
