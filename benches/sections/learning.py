@@ -48,9 +48,9 @@ def tables(skyrelay: Skyrelay) -> Table:
     for name, changes, optimum in FLEETS:
         shares, seconds = [], 0.0
         for method in ("q-learning", "sarsa"):
-            options = f"{changes} --policy {method} --seed"
-            runs = [skyrelay.run("simulate", name, f"{options} {s}") for s in SEEDS]
-            rates = (run.output["policies"][0]["reward_rate"]["mean"] for run in runs)
+            options = f"{changes} --method {method} --seed"
+            runs = [skyrelay.run("train", name, f"{options} {s}") for s in SEEDS]
+            rates = (run.output["check"]["reward_rate"]["mean"] for run in runs)
             shares.append(f"{min(rates) / optimum:.2%}")
             seconds = max(seconds, *(run.cpu_seconds for run in runs))
         yield f"{name} {changes}".strip(), *shares, f"{seconds:.0f}"
