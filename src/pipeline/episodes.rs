@@ -31,7 +31,8 @@ impl EpisodePlan {
     /// By default there are as many episodes, from 32 to 4,000, as a rollout policy plays in some seconds.
     pub fn new(pipeline: &Pipeline, seed: Option<u64>, replications: Option<u32>) -> Result<Self> {
         let round_trip = 3.0 * pipeline.segments() as f64;
-        let stages = if pipeline.repairs_last() { round_trip } else { pipeline.horizon().into() };
+        // Where the work never ends, no action is ruled out and no trajectory stops early.
+        let stages = if pipeline.repairs_last() { round_trip } else { 5.0 * f64::from(pipeline.horizon()) };
         let usual = (2e7 / (stages * round_trip.max(30.0))).clamp(32.0, 4000.0) as u32;
         let (seed, replications) = (seed.unwrap_or(DEFAULT_SEED), replications.unwrap_or(usual));
         require!(
@@ -91,7 +92,8 @@ pub fn play(
     let task = Task::begin(progress, &format!("Simulating {name}"));
     let (batches, done) = (plan.replications.div_ceil(BATCH), AtomicU32::new(0));
     let batch = |seed: Seed| {
-        let seeds: Vec<Seed> = (0..BATCH.into()).map(|episode| seed.numbered(episode)).collect();
+        let seeds: Vec<Seed> =
+            (0..BATCH.min(plan.replications).into()).map(|episode| seed.numbered(episode)).collect();
         let mut runs = Runs::default();
         let luck = |run: usize, segment, look| quantile(seeds[run], segment, look);
         runs.add(pipeline, &Belief::prior(pipeline), seeds.len());

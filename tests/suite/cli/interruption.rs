@@ -35,7 +35,9 @@ fn a_closed_pipe_is_no_failure_and_the_files_are_still_written() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let output = workspace
-        .command("compare line.json --policy mdp --policy greedy --horizon 200 --out out")
+        .command(
+            "compare line.json --policy mdp --policy rolling-horizon --policy greedy --horizon 200 --out out",
+        )
         .stdout(writer)
         .output()
         .unwrap();

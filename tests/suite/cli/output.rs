@@ -67,8 +67,9 @@ fn a_simplified_model_gives_no_gap() {
 
 #[test]
 fn a_default_comparison_names_the_policy_it_leaves_out() {
-    let text = Workspace::with(&["line"]).run(&format!("{COMPARE} --set limits=null"));
-    assert_mentions(&text, &["Left out mdp", "limits.customers"]);
+    let text = Workspace::with(&["line"])
+        .run("compare line.json --horizon 1000 --replications 4 --set limits=null --set fleet.uavs=21");
+    assert_mentions(&text, &["Left out mdp", "limits.customers", "Left out sarsa", "Left out linear"]);
 }
 
 #[test]
