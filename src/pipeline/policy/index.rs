@@ -65,7 +65,7 @@ impl Rule for Index {
         let away = 2 * ahead.reach + (SHARE_FIXED * ahead.repairs) as u32;
         let saving = |age: u32| {
             let neglect_cost = |origin, age| pipeline.forecast(origin, age).neglect_cost();
-            neglect_cost(belief.origin(here), age + 1) - neglect_cost(Origin::seen(0), 1)
+            neglect_cost(belief.origin(here), age + 1) - neglect_cost(Origin::seen(0), age + 1)
         };
         let lost_by_leaving = saving(0) - pipeline.discount().powi(away as i32) * saving(away);
         if lost_by_leaving >= SHARE_DELAYED * ahead.cost { Action::Fix } else { step }

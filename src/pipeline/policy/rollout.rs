@@ -143,6 +143,18 @@ impl Rollout {
             open.map(|is_open| if is_open { stage_cost + later() } else { f64::INFINITY })
         }));
     }
+
+    /// Whether fresh estimates all agree that the second action beats the first. Where the work never ends,
+    /// trajectories drift apart, and one estimate is mostly noise.
+    fn confirms(&self, pipeline: &Pipeline, belief: &Belief, pair: [Action; 2], random: &mut Stream) -> bool {
+        const CONFIRMATIONS: usize = 5;
+        let open = Action::ALL.map(|action| pair.contains(&action));
+        (0..CONFIRMATIONS).all(|_| {
+            let mut costs = Vec::new();
+            self.action_costs(pipeline, std::slice::from_ref(belief), |_| open, random, &mut costs);
+            cheapest(costs[0], pair[0]) == pair[1]
+        })
+    }
 }
 
 impl Policy for Rollout {
@@ -151,7 +163,14 @@ impl Policy for Rollout {
         let (first, mut costs) = (actions.len(), Vec::new());
         self.base.act(pipeline, beliefs, random, actions);
         self.action_costs(pipeline, beliefs, |belief| sensible_actions(pipeline, belief), random, &mut costs);
-        actions[first..].iter_mut().zip(costs).for_each(|(action, costs)| *action = cheapest(costs, *action));
+        for ((action, belief), costs) in actions[first..].iter_mut().zip(beliefs).zip(costs) {
+            let better = cheapest(costs, *action);
+            if better != *action
+                && (pipeline.repairs_last() || self.confirms(pipeline, belief, [*action, better], random))
+            {
+                *action = better;
+            }
+        }
     }
 }
 

@@ -84,3 +84,15 @@ fn the_cost_network_fits_the_cost_of_greedy() {
     let (_, fit) = CostNetwork::fit(&shipped("pipeline", ""), &settings, 1, &Silent).unwrap();
     assert!(fit.error < 0.15 * fit.typical_cost, "{fit:?}");
 }
+
+#[test]
+fn index_and_rollout_beat_greedy_where_the_work_never_ends() {
+    let pipeline =
+        shipped("pipeline", "worsening.0=0.01 discount=0.95 segments=10 prior=[0.2,0.2,0.2,0.2,0.2]");
+    for policy in [&Index as &dyn Policy, &rollout(&pipeline, Index, 1)] {
+        let difference = cost(&pipeline, policy, 32).less(&cost(&pipeline, &Greedy, 32)).cost;
+        assert!(difference.high.unwrap() < 0.0, "{difference:?}");
+    }
+    let long = shipped("pipeline", "worsening.0=0.01");
+    assert!(cost(&long, &Index, 200).less(&cost(&long, &Threshold, 200)).cost.high.unwrap() < 0.0);
+}
