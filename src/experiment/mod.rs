@@ -6,12 +6,22 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::Result;
 use crate::engine::Seed;
+use crate::error::require;
 
 /// The seed of a run that names none.
 pub const DEFAULT_SEED: u64 = 1;
 
-/// The most replications that one run may have.
-pub const MOST_REPLICATIONS: u32 = 10_000_000;
+const MOST_REPLICATIONS: u32 = 10_000_000;
+
+/// Refuses a number of replications that one run may not have.
+pub(crate) fn check_replications(count: u32) -> Result<()> {
+    require!(
+        (1..=MOST_REPLICATIONS).contains(&count),
+        "--replications",
+        "must be from 1 to 10,000,000, not {count}"
+    );
+    Ok(())
+}
 
 /// The branch of `seed` from which reported results come.
 pub fn evaluation_seeds(seed: u64) -> Seed {

@@ -8,8 +8,7 @@ use super::policy::{NoCost, Policy, Runs, quantile};
 use super::{Belief, Pipeline};
 use crate::Result;
 use crate::engine::Seed;
-use crate::error::require;
-use crate::experiment::{DEFAULT_SEED, MOST_REPLICATIONS, evaluation_seeds, replicate};
+use crate::experiment::{DEFAULT_SEED, check_replications, evaluation_seeds, replicate};
 use crate::progress::{Progress, Task};
 use crate::stats::Estimate;
 
@@ -35,11 +34,7 @@ impl EpisodePlan {
         let stages = if pipeline.repairs_last() { round_trip } else { 5.0 * f64::from(pipeline.horizon()) };
         let usual = (2e7 / (stages * round_trip.max(30.0))).clamp(32.0, 4000.0) as u32;
         let (seed, replications) = (seed.unwrap_or(DEFAULT_SEED), replications.unwrap_or(usual));
-        require!(
-            (1..=MOST_REPLICATIONS).contains(&replications),
-            "--replications",
-            "must be from 1 to 10,000,000, not {replications}"
-        );
+        check_replications(replications)?;
         Ok(Self { seed, replications, seeds: evaluation_seeds(seed) })
     }
 

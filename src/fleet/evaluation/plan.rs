@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::Result;
 use crate::error::require;
-use crate::experiment::{DEFAULT_SEED, MOST_REPLICATIONS};
+use crate::experiment::{DEFAULT_SEED, check_replications};
 use crate::fleet::Scenario;
 
 /// What the user asks of a run. Whatever is `None` is chosen from the scenario.
@@ -69,11 +69,7 @@ impl Plan {
             "--warmup",
             "must be from 0 to {longest:.3e} {unit}, not {warmup}"
         );
-        require!(
-            (1..=MOST_REPLICATIONS).contains(&replications),
-            "--replications",
-            "must be from 1 to 10,000,000, not {replications}"
-        );
+        check_replications(replications)?;
         let arrivals = f64::from(replications) * (warmup + horizon) * scenario.demand().rate();
         require!(
             arrivals <= MOST_ARRIVALS,
