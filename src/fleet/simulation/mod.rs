@@ -203,6 +203,22 @@ impl<'a> Simulation<'a> {
         Ok(())
     }
 
+    /// Lets a customer of `route` in at `stage` of their walk, now and whatever the limits, so that a test can
+    /// set up any queue. They count as an arrival, but make no [`Event`]: a policy learns of them from
+    /// [`View::placed`]. Past the route's first stage, their wait is a hand-off wait.
+    ///
+    /// # Panics
+    ///
+    /// If `stage` is not on the route.
+    pub fn place(&mut self, route: RouteId, stage: StageId) {
+        let demand = self.view.scenario.demand();
+        let legs_done = demand.walk(demand.routes()[route].stage).position(|other| other == stage);
+        let is_under_way = legs_done.expect("the stage must be on the route") > 0;
+        self.admit(route, stage, is_under_way.then_some(Time::ZERO));
+        self.totals.arrivals += 1;
+        self.view.placed += 1;
+    }
+
     #[inline(always)]
     fn next_arrival(&mut self) -> Time {
         let gap: f64 = Exp1.sample(&mut self.arrivals);
@@ -214,7 +230,7 @@ impl<'a> Simulation<'a> {
         let demand = self.view.scenario.demand();
         let route = demand.choose_route(&mut self.arrivals);
         if self.view.admits(route) {
-            self.admit(route, demand.routes()[route].stage);
+            self.admit(route, demand.routes()[route].stage, None);
             self.view.events.push(Event::Arrived(route));
         } else {
             self.view.events.push(Event::TurnedAway(route));
@@ -223,14 +239,14 @@ impl<'a> Simulation<'a> {
     }
 
     #[inline(always)]
-    fn admit(&mut self, route: RouteId, stage: StageId) {
+    fn admit(&mut self, route: RouteId, stage: StageId, pickup_wait: Option<Time>) {
         let (view, number) = (&mut self.view, self.totals.arrivals);
         let customer = Customer {
             number,
             route,
             arrived: view.now,
             waiting_since: view.now,
-            pickup_wait: None,
+            pickup_wait,
             handoff_wait: Time::ZERO,
             durations: self.escorts.numbered(number).item_stream(),
         };

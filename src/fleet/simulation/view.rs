@@ -53,6 +53,7 @@ pub struct View<'a> {
     pub(super) idle: u32,
     pub(super) queues: Queues,
     pub(super) in_system: u32,
+    pub(super) placed: u64,
 }
 
 impl<'a> View<'a> {
@@ -74,6 +75,7 @@ impl<'a> View<'a> {
             idle: scenario.uavs() as u32,
             queues: Queues::new(scenario),
             in_system: 0,
+            placed: 0,
         }
     }
 
@@ -194,6 +196,13 @@ impl<'a> View<'a> {
     #[inline]
     pub fn in_system(&self) -> u32 {
         self.in_system
+    }
+
+    /// How many customers have been [placed](super::Simulation::place) so far. They come with no event, so a
+    /// policy that follows the events should look at every queue when this changes.
+    #[inline]
+    pub fn placed(&self) -> u64 {
+        self.placed
     }
 
     /// Whether a customer who arrived now on `route` would be let in.

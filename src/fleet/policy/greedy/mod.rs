@@ -35,6 +35,7 @@ pub struct Greedy {
     turn: usize,
     turns_left: usize,
     quiet_turns: usize,
+    placed: u64,
     errands: FxHashMap<UavId, Errand>,
 }
 
@@ -133,6 +134,10 @@ impl Greedy {
     fn note_events(&mut self, view: &View) {
         self.to_attend.clear();
         self.turns_left = Self::TURNS;
+        if std::mem::replace(&mut self.placed, view.placed()) != view.placed() {
+            self.to_attend.extend(view.nodes_with_customers());
+            self.quiet_turns = 0;
+        }
         let demand = view.scenario().demand();
         for &event in view.events().iter().rev() {
             let stage = match event {

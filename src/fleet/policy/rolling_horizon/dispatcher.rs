@@ -21,6 +21,7 @@ pub(super) struct Dispatcher<'a> {
     /// The jobs of this instant that have not yet been handed out.
     jobs: Vec<(UavId, Action)>,
     planned_at: Option<Time>,
+    placed: u64,
     plans: u64,
     unproven_plans: u64,
 }
@@ -63,6 +64,7 @@ impl<'a> Dispatcher<'a> {
             decision: Decision::default(),
             jobs: Vec::new(),
             planned_at: None,
+            placed: 0,
             plans: 0,
             unproven_plans: 0,
         }
@@ -76,7 +78,8 @@ impl<'a> Dispatcher<'a> {
         }
         self.jobs.clear();
         let is_news = |event: &Event| !matches!(event, Event::TurnedAway(_));
-        if view.idle_count() > 0 && (before.is_none() || view.events().iter().any(is_news)) {
+        let any_placed = std::mem::replace(&mut self.placed, view.placed()) != view.placed();
+        if view.idle_count() > 0 && (before.is_none() || any_placed || view.events().iter().any(is_news)) {
             self.replan(view);
         }
     }
