@@ -33,7 +33,7 @@ pub enum Command {
     Simulate {
         #[command(flatten)]
         common: Common,
-        /// A file of settings, a saved policy, or a built-in name. For a fleet: greedy, rolling-horizon, mdp, q-learning, sarsa, linear. For a pipeline: greedy, threshold, idealized, index, rollout, network
+        /// A file of settings, a saved policy, or a built-in name. For a fleet: greedy, rolling-horizon, mdp, q-learning, sarsa, linear, anticipatory. For a pipeline: greedy, threshold, idealized, index, rollout, network
         #[arg(long, value_name = "P")]
         policy: String,
         #[command(flatten)]
@@ -79,7 +79,7 @@ pub enum Command {
     Train {
         #[command(flatten)]
         common: Common,
-        /// q-learning, sarsa or linear; for a pipeline, network or cost-network; or a file of settings for one
+        /// q-learning, sarsa or linear; for a fleet, also anticipatory; for a pipeline, network or cost-network; or a file of settings for one
         #[arg(long, value_name = "M")]
         method: String,
         #[command(flatten)]
@@ -88,6 +88,27 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
         /// Save a policy or network as safetensors, for use as a --policy, or a grid's or an MDP's values as JSON
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Make a test town of any size, as a fleet scenario
+    Generate {
+        /// Junctions and stations together, from 5 to 1,000,000
+        #[arg(long, value_name = "N")]
+        nodes: u32,
+        /// The size of the fleet, from 1 to 100,000
+        #[arg(long, value_name = "U")]
+        uavs: u32,
+        /// From 1 to 1,000,000 [default: one for every three nodes]
+        #[arg(long, value_name = "R")]
+        routes: Option<u32>,
+        /// The demand for each UAV, from 0.001 to 100, where 1 is that of scenarios/town.json
+        #[arg(long, value_name = "L", default_value_t = 1.0, allow_negative_numbers = true)]
+        load: f64,
+        /// The root of every random choice
+        #[arg(long, value_name = "S", default_value_t = 1)]
+        seed: u64,
+        /// Save the scenario here [default: standard output]
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },

@@ -10,6 +10,7 @@ use arguments::{Arguments, Command, Common, Run};
 use bars::Bars;
 use clap::Parser;
 use skyrelay::commands::{self, CompareOptions, Optimum, SolveOptions, TrainOptions};
+use skyrelay::fleet::TownOptions;
 use skyrelay::mdp::Stopping;
 use skyrelay::report::{Folder, Json, Report};
 use skyrelay::store::Document;
@@ -50,6 +51,11 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Train { common, method, settings, seed, output } => {
             let options = TrainOptions { method, settings: settings.changes(), seed, output };
             report(&common, |document, _| commands::train(document, &options, progress))
+        }
+        Command::Generate { nodes, uavs, routes, load, seed, output } => {
+            let town =
+                commands::generate(&TownOptions { nodes, uavs, routes, load, seed }, output.as_deref())?;
+            if output.is_some() { Ok(()) } else { print(|out| town.write(out)) }
         }
         Command::Schema => print(|out| commands::schema().write_json(out)),
     }

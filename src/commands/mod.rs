@@ -7,12 +7,12 @@ mod pipeline;
 mod policy_source;
 mod train;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use kind::Kind;
 pub use train::{TrainOptions, train};
 
-use crate::fleet::{RunOptions, Scenario};
+use crate::fleet::{RunOptions, Scenario, Town, TownOptions};
 use crate::mdp::{Criterion, Method, Stopping};
 use crate::pipeline::Pipeline;
 use crate::progress::Progress;
@@ -101,6 +101,17 @@ pub fn solve(
             Box::new(explicit::solve(document, kind, options, output, progress)?)
         }
     })
+}
+
+/// Makes a test town, and saves it as a scenario if there is an `output`.
+pub fn generate(options: &TownOptions, output: Option<&Path>) -> Result<Town> {
+    let town = Town::new(options)?;
+    if let Some(path) = output {
+        let mut file = PendingFile::create(path)?;
+        file.append(|out| town.write(out))?;
+        file.commit()?;
+    }
+    Ok(town)
 }
 
 /// The JSON Schema of scenario files.

@@ -12,6 +12,7 @@ mod policy;
 mod rules;
 mod scenario;
 mod simulation;
+mod town;
 
 pub use demand::{Demand, Route, Stage};
 pub use evaluation::*;
@@ -26,3 +27,4 @@ pub use rules::{Action, Illegal, Position, Transition};
 pub(crate) use scenario::ScenarioFile;
 pub use scenario::{Limits, Scenario};
 pub use simulation::{Customer, Event, Simulation, Step, Totals, Uav, View};
+pub use town::{Town, TownOptions};
