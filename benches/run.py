@@ -15,6 +15,7 @@ from tables import Table, print_table
 # A section's docstring is its table's caption.
 SECTIONS: dict[str, Callable[[Skyrelay], Table]] = {
     "events": fleet.events,
+    "scale": fleet.scale,
     "storm": fleet.storm,
     "optima": fleet.optima,
     "planner": fleet.planner,

@@ -1,6 +1,10 @@
 """Benchmarks of the fleet model. Each yields the header of a table, then its rows."""
 
-from processes import BenchmarkError, Run, Skyrelay, run_peer, scenario
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from processes import BenchmarkError, Run, Skyrelay, measure, run_peer, scenario
 from tables import Table
 
 REPEATS = 3
@@ -27,6 +31,25 @@ def events(skyrelay: Skyrelay) -> Table:
             peer = run_peer("simpy_fleet", scenario(name), "500000")
             theirs = max(theirs, peer["events"] / peer["cpu_seconds"])
         yield name, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}"
+
+
+def scale(skyrelay: Skyrelay) -> Table:
+    """The cost of an event under greedy as the fleet and the network grow"""
+    yield "Scenario", "Events", "CPU ns an event", "Peak MB"
+    binary = str(skyrelay.binary)
+    options = "--policy greedy --threads 1 --json"
+    with TemporaryDirectory() as folder:
+        generate = "generate --nodes 10000 --uavs 1000 -o large.json"
+        subprocess.run([binary, *generate.split()], cwd=folder, check=True)
+        files = {name: scenario(name) for name in ("ring", "campus", "town")}
+        for name, file in (files | {"10,000 nodes": "large.json"}).items():
+            run = measure([binary, "simulate", file, *options.split()], Path(folder))
+            yield (
+                name,
+                f"{_events(run):,}",
+                f"{1e9 / _event_rate(run):,.0f}",
+                f"{run.peak_bytes / 1e6:,.0f}",
+            )
 
 
 def storm(skyrelay: Skyrelay) -> Table:
