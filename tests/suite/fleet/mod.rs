@@ -8,3 +8,4 @@ mod queueing;
 mod reports;
 mod saved_tables;
 mod solver;
+mod towns;

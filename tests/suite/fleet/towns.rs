@@ -1,0 +1,64 @@
+//! Generated towns, and customers placed in them.
+
+use skyrelay::engine::{Seed, Time};
+use skyrelay::fleet::{Greedy, Policy, RouteId, Scenario, Simulation, Town, TownOptions};
+
+use crate::support::fleet::{planner, scenario};
+use crate::support::{assert_mentions, refusal};
+
+fn file(options: TownOptions) -> Vec<u8> {
+    let mut file = Vec::new();
+    Town::new(&options).unwrap().write(&mut file).unwrap();
+    file
+}
+
+fn town(nodes: u32, uavs: u32, changes: &str) -> Scenario {
+    scenario(&serde_json::from_slice(&file(TownOptions::new(nodes, uavs))).unwrap(), changes)
+}
+
+#[test]
+fn a_town_has_the_nodes_asked_for_and_linked_stations() {
+    for nodes in 5..150 {
+        let town = town(nodes, 3, "");
+        assert_eq!(town.network().nodes().len(), nodes as usize);
+        assert_eq!(town.network().station_groups(town.tank()).len(), 1);
+    }
+}
+
+#[test]
+fn the_same_options_give_the_same_bytes() {
+    let options = TownOptions::new(80, 15);
+    assert_eq!(file(options), file(options));
+}
+
+#[test]
+fn an_option_out_of_range_is_named() {
+    assert_mentions(&refusal(Town::new(&TownOptions::new(4, 1))), &["--nodes", "from 5"]);
+}
+
+fn assert_drains(scenario: &Scenario, mut policy: impl Policy) {
+    let (mut simulation, route) = (Simulation::new(scenario, Seed::new(1)), RouteId::new(0));
+    let last_stage = scenario.demand().walk(scenario.demand().routes()[route].stage).last().unwrap();
+    (0..5).for_each(|_| simulation.place(route, last_stage));
+    assert_eq!(simulation.view().queue(last_stage).len(), 5);
+    let end: Time = scenario.time_unit().time(10_000.0);
+    loop {
+        let mut last = None;
+        while let Some(uav) = policy.next_uav(simulation.view(), last) {
+            let action = policy.decide(simulation.view(), uav);
+            simulation.apply(uav, action).unwrap();
+            last = Some(uav);
+        }
+        if !simulation.next_instant(end) {
+            break;
+        }
+    }
+    assert_eq!(simulation.view().in_system(), 0);
+}
+
+#[test]
+fn customers_placed_beyond_the_limit_are_served() {
+    let town = town(30, 2, "demand_scale=0");
+    assert_drains(&town, Greedy::default());
+    assert_drains(&town, planner(&town).policy());
+}
