@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Action, Fuel, JobId, NodeId, Position, Scenario, Transition};
+use super::{Action, Fuel, JobId, NodeId, Position, Scenario, StageId, Transition};
 use crate::engine::Time;
 
 /// The end of a way that no other beats in both time and fuel.
@@ -90,6 +90,8 @@ pub struct Way {
     pub fuel: Fuel,
     /// Whether no later way in sight leads to the same node.
     pub is_thriftiest: bool,
+    /// The least fuel of this way and all later ones.
+    pub least_fuel_on: Fuel,
     quicker_fuel: Fuel,
 }
 
@@ -108,6 +110,7 @@ pub(super) struct Surroundings(OnceLock<Sights>);
 #[derive(Debug)]
 struct Sights {
     radius: Time,
+    least_fuel_to_escort: Fuel,
     ways: Vec<OnceLock<Box<[Way]>>>,
     homeward: Vec<OnceLock<Box<[Way]>>>,
 }
@@ -128,6 +131,12 @@ impl Scenario {
             let (labels, _) = self.fly_from(node, |label| label.time > sights.radius);
             self.ways(&labels[..labels.partition_point(|label| label.time <= sights.radius)]).into()
         })
+    }
+
+    /// The least fuel with which a UAV can start any escort.
+    #[inline]
+    pub(crate) fn least_fuel_to_escort(&self) -> Fuel {
+        self.sights().least_fuel_to_escort
     }
 
     /// The next step of the quickest way to a full tank; `None` if the tank is full.
@@ -169,7 +178,15 @@ impl Scenario {
             let sample = nodes.step_by(unknown.len().div_ceil(15));
             let mut radii: Vec<Time> = sample.map(|node| self.radius_of_sight(node)).collect();
             radii.sort_unstable();
-            Sights { radius: radii[radii.len() / 2], ways: unknown.clone(), homeward: unknown }
+            let stages = (0..self.demand().stages().len()).map(StageId::new);
+            let least_fuel_to_escort =
+                stages.map(|stage| self.fuel_to_escort(stage)).min().unwrap_or_default();
+            Sights {
+                radius: radii[radii.len() / 2],
+                least_fuel_to_escort,
+                ways: unknown.clone(),
+                homeward: unknown,
+            }
         })
     }
 
@@ -209,7 +226,18 @@ impl Scenario {
                     ways[quicker].fuel
                 });
             let (node, fuel) = (label.at.node, self.tank() - label.at.fuel);
-            ways.push(Way { node, first, time: label.time, fuel, is_thriftiest: true, quicker_fuel });
+            ways.push(Way {
+                node,
+                first,
+                time: label.time,
+                fuel,
+                is_thriftiest: true,
+                least_fuel_on: fuel,
+                quicker_fuel,
+            });
+        }
+        for index in (1..ways.len()).rev() {
+            ways[index - 1].least_fuel_on = ways[index - 1].fuel.min(ways[index].least_fuel_on);
         }
         ways
     }

@@ -59,6 +59,7 @@ pub(super) fn nearest_call(view: &View, uav: UavId, at: Position) -> Call {
     if unseen == 0 {
         return call;
     }
+    let range = at.fuel - scenario.least_fuel_to_escort();
     for way in scenario.nearby(at.node).iter().filter(|way| view.waiting_at(way.node) > 0) {
         let need = Need::at(view, way.node);
         let able = way.is_quickest_with(at.fuel - need.leg);
@@ -72,7 +73,7 @@ pub(super) fn nearest_call(view: &View, uav: UavId, at: Position) -> Call {
             call = Call::RefuelFor(way.node);
         }
         unseen -= usize::from(way.is_thriftiest);
-        if unseen == 0 {
+        if unseen == 0 || way.least_fuel_on > range && !matches!(call, Call::None) {
             break;
         }
     }

@@ -37,6 +37,9 @@ pub struct Greedy {
     quiet_turns: usize,
     placed: u64,
     errands: FxHashMap<UavId, Errand>,
+    /// The work of planning errands that the instants since have not yet paid for, at a step each.
+    errand_debt: usize,
+    instants: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -81,6 +84,8 @@ impl Policy for Greedy {
 impl Greedy {
     /// How many nodes get a turn in one instant.
     const TURNS: usize = 2;
+    const SMALL_FLEET: usize = 32;
+    const MOST_ERRAND_DEBT: usize = 10_000;
 
     /// What greedy would do, for a policy that asks the UAVs in its own order and may not follow the advice.
     #[inline]
@@ -133,7 +138,12 @@ impl Greedy {
     #[inline(always)]
     fn note_events(&mut self, view: &View) {
         self.to_attend.clear();
-        self.turns_left = Self::TURNS;
+        self.instants += 1;
+        self.errand_debt = self.errand_debt.saturating_sub(1);
+        // A large fleet has many instants in the time of one flight, so turns at a few of them are enough.
+        let (fleet, idle) = (view.uavs().len(), view.idle_count() as usize);
+        let has_turns = fleet <= Self::SMALL_FLEET || idle == fleet || self.instants.is_multiple_of(8);
+        self.turns_left = if has_turns { Self::TURNS } else { 0 };
         if std::mem::replace(&mut self.placed, view.placed()) != view.placed() {
             self.to_attend.extend(view.nodes_with_customers());
             self.quiet_turns = 0;
@@ -150,7 +160,7 @@ impl Greedy {
             };
             self.quiet_turns = 0;
             // With few customers the turns come to every node anyway.
-            if view.nodes_with_customers().len() > Self::TURNS {
+            if view.nodes_with_customers().len() > self.turns_left {
                 self.to_attend.extend(stage.map(|stage| demand.stages()[stage].node));
             }
         }
@@ -196,7 +206,9 @@ impl Greedy {
         self.to_ask.reverse();
         let on_its_way =
             |(&uav, errand): (&UavId, &Errand)| errand.goal == node && !view.uavs()[uav].is_idle();
-        if !any_hope && !self.errands.iter().any(on_its_way) {
+        let can_afford =
+            self.errand_debt < Self::MOST_ERRAND_DEBT || view.idle_count() as usize == view.uavs().len();
+        if !any_hope && can_afford && !self.errands.iter().any(on_its_way) {
             self.send_errand(view, node, needed);
         }
     }
@@ -210,6 +222,7 @@ impl Greedy {
         };
         let (labels, end) =
             search(view.scenario(), idle().map(|id| view.uavs()[id].position), |_| true, visit);
+        self.errand_debt += labels.len() + view.uavs().len() / 16;
         let steps: Vec<_> = steps_back(&labels).collect();
         if end.is_break()
             && let Some(&(start, _)) = steps.last()
