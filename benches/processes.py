@@ -33,12 +33,21 @@ class Skyrelay:
     binary: Path
 
     def run(self, command: str, name: str, options: str) -> Run:
-        """Run a command on a shipped scenario."""
+        """Run a command on a scenario file, or on a shipped scenario by name."""
         arguments = [command, scenario(name), *options.split(), "--json"]
         return measure([str(self.binary), *arguments], REPOSITORY)
 
+    def large_town(self, folder: str) -> str:
+        """Generate a town of 10,000 nodes and 1,000 UAVs, and give its file."""
+        file = str(Path(folder) / "large.json")
+        options = ["--nodes", "10000", "--uavs", "1000", "-o", file]
+        subprocess.run([self.binary, "generate", *options], check=True)
+        return file
+
 
 def scenario(name: str) -> str:
+    if name.endswith(".json"):
+        return name
     return str(REPOSITORY / "scenarios" / f"{name}.json")
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from processes import REPOSITORY, BenchmarkError, Skyrelay
-from sections import fleet, learning, mdp, pipeline
+from sections import anticipatory, fleet, learning, mdp, pipeline
 from tables import Table, print_table
 
 # A section's docstring is its table's caption.
@@ -24,6 +24,10 @@ SECTIONS: dict[str, Callable[[Skyrelay], Table]] = {
     "steps": learning.steps,
     "omega": learning.omega,
     "tables": learning.tables,
+    "gaps": anticipatory.gaps,
+    "cities": anticipatory.cities,
+    "waits": anticipatory.waits,
+    "city": anticipatory.city,
     "pomcp": pipeline.pomcp,
     "lookahead": pipeline.lookahead,
     "iterations": pipeline.iterations,

@@ -1,10 +1,9 @@
 """Benchmarks of the fleet model. Each yields the header of a table, then its rows."""
 
-import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from processes import BenchmarkError, Run, Skyrelay, measure, run_peer, scenario
+from processes import BenchmarkError, Run, Skyrelay, run_peer, scenario
 from tables import Table
 
 REPEATS = 3
@@ -17,6 +16,7 @@ OPTIMA = {
     ("line", "fleet.uavs=3 limits.customers=4"): "0.33629675",
     ("ring", ""): "0.28860645",
     ("ring", "limits.customers=3"): "0.3275",
+    ("ring", "fleet.uavs=3"): "0.3469",
 }
 
 
@@ -36,16 +36,13 @@ def events(skyrelay: Skyrelay) -> Table:
 def scale(skyrelay: Skyrelay) -> Table:
     """The cost of an event under greedy as the fleet and the network grow"""
     yield "Scenario", "Events", "CPU ns an event", "Peak MB"
-    binary = str(skyrelay.binary)
-    options = "--policy greedy --threads 1 --json"
     with TemporaryDirectory() as folder:
-        generate = "generate --nodes 10000 --uavs 1000 -o large.json"
-        subprocess.run([binary, *generate.split()], cwd=folder, check=True)
-        files = {name: scenario(name) for name in ("ring", "campus", "town")}
-        for name, file in (files | {"10,000 nodes": "large.json"}).items():
-            run = measure([binary, "simulate", file, *options.split()], Path(folder))
+        for name in ("ring", "campus", "town", skyrelay.large_town(folder)):
+            options = "--policy greedy --threads 1"
+            runs = (skyrelay.run("simulate", name, options) for _ in range(REPEATS))
+            run = max(runs, key=_event_rate) if "." not in name else next(runs)
             yield (
-                name,
+                Path(name).stem,
                 f"{_events(run):,}",
                 f"{1e9 / _event_rate(run):,.0f}",
                 f"{run.peak_bytes / 1e6:,.0f}",
@@ -78,6 +75,7 @@ def optima(skyrelay: Skyrelay) -> Table:
         ("line", "fleet.uavs=3 limits.customers=4"),
         ("ring", ""),
         ("ring", "limits.customers=3"),
+        ("ring", "fleet.uavs=3"),
     ):
         options = " ".join(f"--set {change}" for change in changes.split())
         run = skyrelay.run("solve", name, options)

@@ -28,6 +28,12 @@ impl Fuel {
         self.0 as f64 / Self::PARTS
     }
 
+    /// The amount to about seven digits, without a division.
+    #[inline]
+    pub(crate) fn rough_amount(self) -> f32 {
+        self.0 as f32 * (1.0 / Self::PARTS) as f32
+    }
+
     /// How many whole `step`s it holds.
     pub fn steps(self, step: Self) -> i64 {
         self.0 / step.0

@@ -19,7 +19,7 @@ pub use evaluation::*;
 pub use exact::{FleetMdp, MdpOutline, MdpSize, Solution, ValueTable};
 pub use fuel::Fuel;
 pub use ids::{JobId, NodeId, RouteId, StageId, UavId};
-pub use learning::{GreedyCheck, Learned, Learner, Reduction, TableSettings, Training};
+pub use learning::{AnticipatorySettings, GreedyCheck, Learned, Learner, Reduction, TableSettings, Training};
 pub use network::{Cost, Job, Network, Node, NodeKind};
 pub use paths::Way;
 pub use policy::*;

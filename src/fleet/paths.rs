@@ -111,8 +111,15 @@ pub(super) struct Surroundings(OnceLock<Sights>);
 struct Sights {
     radius: Time,
     least_fuel_to_escort: Fuel,
-    ways: Vec<OnceLock<Box<[Way]>>>,
+    ways: Vec<OnceLock<Sight>>,
     homeward: Vec<OnceLock<Box<[Way]>>>,
+}
+
+#[derive(Debug, Clone)]
+struct Sight {
+    ways: Box<[Way]>,
+    /// Each way's node again, so that a scan of a large network reads a tenth of the memory.
+    nodes: Box<[NodeId]>,
 }
 
 /// About how many nodes are in sight of each. It keeps memory in proportion to the network.
@@ -126,10 +133,23 @@ impl Scenario {
     /// the whole network, which takes in all that a tank reaches or else about 256 nodes.
     #[inline]
     pub fn nearby(&self, node: NodeId) -> &[Way] {
+        &self.sight(node).ways
+    }
+
+    /// Those of the [`nearby`](Self::nearby) ways that lead to a `wanted` node.
+    #[inline(always)]
+    pub fn nearby_where(&self, node: NodeId, wanted: impl Fn(NodeId) -> bool) -> impl Iterator<Item = &Way> {
+        let Sight { ways, nodes } = self.sight(node);
+        nodes.iter().zip(ways).filter(move |&(&node, _)| wanted(node)).map(|(_, way)| way)
+    }
+
+    #[inline(always)]
+    fn sight(&self, node: NodeId) -> &Sight {
         let sights = self.sights();
         sights.ways[node].get_or_init(|| {
             let (labels, _) = self.fly_from(node, |label| label.time > sights.radius);
-            self.ways(&labels[..labels.partition_point(|label| label.time <= sights.radius)]).into()
+            let ways = self.ways(&labels[..labels.partition_point(|label| label.time <= sights.radius)]);
+            Sight { nodes: ways.iter().map(|way| way.node).collect(), ways: ways.into() }
         })
     }
 
@@ -184,7 +204,7 @@ impl Scenario {
             Sights {
                 radius: radii[radii.len() / 2],
                 least_fuel_to_escort,
-                ways: unknown.clone(),
+                ways: vec![OnceLock::new(); unknown.len()],
                 homeward: unknown,
             }
         })

@@ -82,6 +82,9 @@ impl Report for FleetTraining {
             .zip(rates)
             .map(|(name, rate)| vec![name.into(), rate]);
         page.table(&["On fresh customers", &format!("Reward per {}", self.time_unit)], &[0], rows);
+        page.lines(check.wait_difference.map(|wait| {
+            format!("Mean wait, less greedy's: {} {}", estimates([Some(wait)], false)[0], self.time_unit)
+        }));
         if !self.weights.is_empty() {
             let rows =
                 self.weights.iter().map(|(name, weight)| vec![(*name).to_owned(), format!("{weight:+.2}")]);

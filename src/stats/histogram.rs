@@ -43,7 +43,15 @@ impl TimeHistogram {
 
     /// For each share, the least time that this share of the values do not exceed; `None` if empty.
     pub fn quantiles<const N: usize>(&self, shares: [f64; N]) -> Option<[Time; N]> {
-        let (max, histogram) = (self.max?, self.to_hdr());
+        let max = self.max?;
+        if self.binned.is_none() {
+            let mut values = self.listed.clone();
+            let rank = |share: f64| ((share * self.listed.len() as f64).ceil() as usize).max(1) - 1;
+            return Some(
+                shares.map(|share| Time::from_ticks(*values.select_nth_unstable(rank(share)).1 as i64)),
+            );
+        }
+        let histogram = self.to_hdr();
         Some(shares.map(|share| Time::from_ticks(histogram.value_at_quantile(share) as i64).min(max)))
     }
 

@@ -2,10 +2,11 @@
 
 use crate::Result;
 use crate::commands::policy_source::Settings;
-use crate::fleet::{Learner, Scenario, TableSettings};
+use crate::fleet::{AnticipatorySettings, Learner, Scenario, TableSettings};
 use crate::mdp::learning::{LinearSettings, Target};
 
-pub(in crate::commands) const LEARNERS: [&str; 3] = [Target::Best.name(), Target::Taken.name(), "linear"];
+pub(in crate::commands) const LEARNERS: [&str; 4] =
+    ["anticipatory", Target::Best.name(), Target::Taken.name(), "linear"];
 
 /// Beyond these sizes of fleet, one decision is lost in the noise of the others'.
 const MOST_UAVS_FOR_TABLES: usize = 4;
@@ -15,15 +16,18 @@ const MOST_UAVS_FOR_LINEAR: usize = 20;
 pub(in crate::commands) fn read(name: &str, settings: &Settings) -> Result<Learner> {
     match Target::named(name) {
         Some(target) => settings.read(|settings| Learner::Table(target, settings).checked()),
+        None if name == "anticipatory" => settings.read(|settings| Learner::Anticipatory(settings).checked()),
         None => settings.read(|settings| Learner::Linear(settings).checked()),
     }
 }
 
 /// Why a default comparison leaves out the policy `name`, if it is a learner that does not suit.
 pub(super) fn objection(name: &str, scenario: &Scenario) -> Option<String> {
-    let most = if Target::named(name).is_some() { MOST_UAVS_FOR_TABLES } else { MOST_UAVS_FOR_LINEAR };
-    (LEARNERS.contains(&name) && scenario.uavs() > most)
-        .then(|| format!("it seldom beats greedy with over {most} UAVs"))
+    let most = match name {
+        "linear" => MOST_UAVS_FOR_LINEAR,
+        _ => Target::named(name).map(|_| MOST_UAVS_FOR_TABLES)?,
+    };
+    (scenario.uavs() > most).then(|| format!("it seldom beats greedy with over {most} UAVs"))
 }
 
 /// The learner with the fewer steps that a default comparison can afford.
@@ -35,6 +39,9 @@ pub(super) fn on_a_budget(learner: Learner, scenario: &Scenario) -> Learner {
         Learner::Linear(settings) if scenario.uavs() <= MOST_UAVS_FOR_TABLES => {
             Learner::Linear(LinearSettings { steps: 3_000_000, ..settings })
         }
-        Learner::Linear(_) => learner,
+        Learner::Anticipatory(_) if scenario.uavs() <= MOST_UAVS_FOR_TABLES => {
+            Learner::Anticipatory(AnticipatorySettings { steps: Some(500_000) })
+        }
+        Learner::Linear(_) | Learner::Anticipatory(_) => learner,
     }
 }

@@ -16,7 +16,8 @@ use crate::store::TensorFile;
 use crate::{Error, Result};
 
 /// In the order of a default comparison.
-const BUILT_IN: [&str; 6] = ["mdp", "rolling-horizon", LEARNERS[0], LEARNERS[1], LEARNERS[2], "greedy"];
+const BUILT_IN: [&str; 7] =
+    ["mdp", LEARNERS[0], "rolling-horizon", LEARNERS[1], LEARNERS[2], LEARNERS[3], "greedy"];
 
 /// An MDP is solved without being asked for only if it has at most 10 to this power of states. The limit is a
 /// count, so that a command does the same on every machine.

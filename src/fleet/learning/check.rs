@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::learned::Knowledge;
+use super::learned::{FALLBACK, Knowledge};
 use crate::Result;
 use crate::engine::Seed;
 use crate::fleet::{Contender, Difference, Evaluation, Greedy, Plan, RunOptions, Scenario};
@@ -22,9 +22,12 @@ pub struct GreedyCheck {
     pub greedy_reward_rate: Estimate,
     /// The paired difference.
     pub lead: Estimate,
+    /// The paired difference in mean wait, where nobody was turned away.
+    pub wait_difference: Option<Estimate>,
     /// The share of decisions that fell back on `greedy`, for a table.
     pub fallback_share: Option<f64>,
-    /// Whether the lead is significant, and the policy never stalled. If not, the policy acts as `greedy`.
+    /// Whether the policy never stalled, and earned significantly more or else, earning no less, served
+    /// everyone significantly sooner. If not, the policy acts as `greedy`.
     pub passed: bool,
 }
 
@@ -41,13 +44,18 @@ impl GreedyCheck {
         let mut evaluation = Evaluation::new(scenario, options)?.with_seeds(seeds).with_progress(progress);
         let learned = evaluation.simulate(&knowledge.contender("what was learned"))?;
         let greedy = evaluation.simulate(&Contender::new("greedy, to check it", |_| Greedy::default()))?;
-        let lead = Difference::new(&learned, &greedy).reward_rate.expect("there are replications");
+        let difference = Difference::new(&learned, &greedy);
+        let lead = difference.reward_rate.expect("there are replications");
+        let serves_all = [&learned, &greedy].iter().all(|result| result.service.customers.turned_away == 0);
+        let wait_difference = difference.wait.filter(|_| serves_all);
+        let is_sooner = wait_difference.is_some_and(|wait| wait.mean < 0.0 && wait.is_significant());
         Ok(Self {
             reward_rate: learned.reward_rate,
             greedy_reward_rate: greedy.reward_rate,
             lead,
-            fallback_share: learned.shares.values().next().copied().flatten(),
-            passed: lead.mean > 0.0 && lead.is_significant() && !learned.stalled,
+            fallback_share: learned.shares.get(FALLBACK.key).copied().flatten(),
+            wait_difference,
+            passed: !learned.stalled && if lead.is_significant() { lead.mean > 0.0 } else { is_sooner },
         })
     }
 }

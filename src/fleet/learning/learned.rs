@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::GreedyCheck;
+use super::anticipatory::{Anticipatory, ValueNetwork};
 use super::features::{self, Features};
 use super::keys::{Keys, Reduction, Terms};
 use super::options::{Options, Perception};
@@ -28,7 +29,7 @@ pub struct Learned {
 pub struct Training {
     /// The learner's name.
     pub method: String,
-    /// The decisions that it learned from.
+    /// The decisions, or for `anticipatory` the states, that it learned from.
     pub steps: u64,
     /// The root of its random streams.
     pub seed: u64,
@@ -51,6 +52,7 @@ pub(super) enum Knowledge {
         weights: Box<[f64; features::COUNT]>,
         scales: Scales,
     },
+    Network(Box<ValueNetwork>),
 }
 
 impl Knowledge {
@@ -63,6 +65,7 @@ impl Knowledge {
                 options: Options::default(),
                 fallback: FALLBACK,
             }),
+            Self::Network(network) => Contender::new(name, |_| Anticipatory::new(network)),
             Self::Linear { weights, scales } => Contender::new(name, |random| ByWeights {
                 softmax: Softmax::new(**weights, random),
                 features: Features::new(scales),
@@ -90,6 +93,15 @@ impl Learned {
             Contender::new(name, |_| AsGreedy(Greedy::default(), FALLBACK))
         };
         contender.with_notes(self.notes())
+    }
+
+    /// For `anticipatory`, the policy itself, to step a simulation with. It ignores the check against `greedy`.
+    pub fn anticipatory(&self) -> Option<impl Policy> {
+        if let Knowledge::Network(network) = &self.knowledge {
+            Some(Anticipatory::new(network))
+        } else {
+            None
+        }
     }
 
     /// How it was trained.
@@ -134,7 +146,7 @@ impl Learned {
     }
 }
 
-const FALLBACK: Counter = Counter {
+pub(super) const FALLBACK: Counter = Counter {
     key: "fallback",
     phrase: "of its decisions were greedy's, for want of experience",
     count: 0,

@@ -1,5 +1,6 @@
-//! Policies learned from the simulator: `q-learning`, `sarsa` and `linear`.
+//! Policies learned from the simulator: `q-learning`, `sarsa`, `linear` and `anticipatory`.
 
+mod anticipatory;
 mod baseline;
 mod check;
 mod environment;
@@ -11,6 +12,7 @@ mod saved;
 mod scales;
 mod settings;
 
+pub use anticipatory::AnticipatorySettings;
 pub use check::GreedyCheck;
 use environment::FleetEnvironment;
 use features::Features;
@@ -37,6 +39,8 @@ pub enum Learner {
     Table(Target, TableSettings),
     /// Q as a weighted sum of named features.
     Linear(LinearSettings),
+    /// The value of the whole state, as a sum of small local networks.
+    Anticipatory(AnticipatorySettings),
 }
 
 impl Learner {
@@ -45,6 +49,7 @@ impl Learner {
         match self {
             Self::Table(target, _) => target.name(),
             Self::Linear(_) => "linear",
+            Self::Anticipatory(_) => "anticipatory",
         }
     }
 
@@ -53,6 +58,7 @@ impl Learner {
         match &self {
             Self::Table(target, settings) => settings.check(*target)?,
             Self::Linear(settings) => settings.check()?,
+            Self::Anticipatory(settings) => settings.check()?,
         }
         Ok(self)
     }
@@ -94,6 +100,10 @@ impl Learner {
                 )?;
                 let believed = table.sorted(settings.trust).into_iter().collect();
                 Ok((Knowledge::Table { table: believed, trust, reduction, terms }, curve, table.is_full()))
+            }
+            Self::Anticipatory(settings) => {
+                let (network, curve) = anticipatory::train(scenario, settings, seed, progress)?;
+                Ok((Knowledge::Network(network.into()), curve, false))
             }
             Self::Linear(settings) => {
                 let scales = Scales::new(scenario);

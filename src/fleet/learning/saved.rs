@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::anticipatory::ValueNetwork;
 use super::features;
 use super::keys::{Reduction, Terms};
 use super::learned::{Knowledge, Learned, Training};
@@ -29,6 +30,7 @@ struct TableLayout {
 }
 
 const TABLE: &str = "q-table";
+const NETWORK: &str = "anticipatory";
 const LINEAR: &str = "linear";
 
 impl Learned {
@@ -51,6 +53,12 @@ impl Learned {
                 ];
                 write_tensors(file, TABLE, &Header { scenario, training, layout }, &tensors)
             }
+            Knowledge::Network(network) => write_tensors(
+                file,
+                NETWORK,
+                &Header { scenario, training, layout: network.layout() },
+                &network.tensors(),
+            ),
             Knowledge::Linear { weights, .. } => {
                 let tensor = Tensor::new("weights", &[weights.len()], &weights[..]);
                 write_tensors(
@@ -64,7 +72,7 @@ impl Learned {
     }
 
     /// Reads a policy to act in `scenario`. A table needs the same states and legal actions as it was trained
-    /// on; weights suit any fleet.
+    /// on, and a network the same nodes; the weights of `linear` suit any fleet.
     pub fn load(path: impl AsRef<Path>, scenario: &Scenario) -> Result<Self> {
         TensorFile::open_with(path.as_ref(), |file| Self::from_file(file, scenario))
     }
@@ -109,6 +117,11 @@ impl Learned {
                     made_for.differences(&here),
                     made_for,
                 )
+            }
+            NETWORK => {
+                let Header { scenario: made_for, training, layout } = file.header()?;
+                let network = ValueNetwork::read(file, layout, scenario)?;
+                (Knowledge::Network(network.into()), training, made_for.differences(&here), made_for)
             }
             other => {
                 return Err(Error::Input(format!(

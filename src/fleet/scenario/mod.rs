@@ -150,6 +150,17 @@ impl Scenario {
         costs.fold(self.tank, |step, cost| step.common_step(cost.fuel))
     }
 
+    /// The same fleet with exponential times, under this cap on customers and this waiting cost.
+    pub(super) fn memoryless(&self, customers: u32, waiting_cost: f64) -> Self {
+        let exponential = Sampler::Exponential;
+        Self {
+            samplers: Samplers { fly: exponential, escort: exponential, refuel: exponential },
+            limits: Limits { customers: Some(customers), ..self.limits },
+            waiting_cost,
+            ..self.clone()
+        }
+    }
+
     /// The scenario on a fuel grid, with costs rounded up and the tank down: whatever is legal there is
     /// legal here. Fails if that puts an E-job out of reach.
     pub(super) fn on_fuel_grid(&self, step: Fuel) -> Result<Self> {

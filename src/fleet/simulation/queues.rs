@@ -25,6 +25,12 @@ pub struct Customer {
 }
 
 impl Customer {
+    /// All that someone who is waiting has waited by `now`.
+    #[inline]
+    pub fn waited(&self, now: Time) -> Time {
+        self.pickup_wait.unwrap_or_default() + self.handoff_wait + (now - self.waiting_since)
+    }
+
     /// Counts the present wait as over at `now`.
     #[inline]
     pub(crate) fn end_wait(&mut self, now: Time) {

@@ -54,27 +54,36 @@ pub struct CurvePoint {
 
 /// Sums rewards and times between the points of a curve.
 #[derive(Debug, Clone, Copy, Default)]
-struct Earnings {
+pub(crate) struct Earnings {
     reward: f64,
     elapsed: f64,
 }
 
 impl Earnings {
     #[inline]
-    fn add(&mut self, reward: f64, elapsed: f64) {
+    pub fn add(&mut self, reward: f64, elapsed: f64) {
         self.reward += reward;
         self.elapsed += elapsed;
     }
 
-    fn rate(&self) -> Option<f64> {
+    pub fn rate(&self) -> Option<f64> {
         (self.elapsed > 0.0).then(|| self.reward / self.elapsed)
+    }
+}
+
+impl std::iter::Sum for Earnings {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |sum, part| Self {
+            reward: sum.reward + part.reward,
+            elapsed: sum.elapsed + part.elapsed,
+        })
     }
 }
 
 /// The most steps that one training may take.
 const MOST_STEPS: u64 = 1_000_000_000_000;
 
-fn check_steps(steps: u64) -> crate::Result<()> {
+pub(crate) fn check_steps(steps: u64) -> crate::Result<()> {
     crate::error::require!(
         (1..=MOST_STEPS).contains(&steps),
         "steps",

@@ -1,5 +1,6 @@
 //! The fleet model, through the library.
 
+mod anticipatory;
 mod by_hand;
 mod learning;
 mod policies;

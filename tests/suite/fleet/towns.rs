@@ -1,20 +1,10 @@
 //! Generated towns, and customers placed in them.
 
-use skyrelay::engine::{Seed, Time};
+use skyrelay::engine::Seed;
 use skyrelay::fleet::{Greedy, Policy, RouteId, Scenario, Simulation, Town, TownOptions};
 
-use crate::support::fleet::{planner, scenario};
+use crate::support::fleet::{planner, play, town, town_file};
 use crate::support::{assert_mentions, refusal};
-
-fn file(options: TownOptions) -> Vec<u8> {
-    let mut file = Vec::new();
-    Town::new(&options).unwrap().write(&mut file).unwrap();
-    file
-}
-
-fn town(nodes: u32, uavs: u32, changes: &str) -> Scenario {
-    scenario(&serde_json::from_slice(&file(TownOptions::new(nodes, uavs))).unwrap(), changes)
-}
 
 #[test]
 fn a_town_has_the_nodes_asked_for_and_linked_stations() {
@@ -28,7 +18,7 @@ fn a_town_has_the_nodes_asked_for_and_linked_stations() {
 #[test]
 fn the_same_options_give_the_same_bytes() {
     let options = TownOptions::new(80, 15);
-    assert_eq!(file(options), file(options));
+    assert_eq!(town_file(options), town_file(options));
 }
 
 #[test]
@@ -41,18 +31,7 @@ fn assert_drains(scenario: &Scenario, mut policy: impl Policy) {
     let last_stage = scenario.demand().walk(scenario.demand().routes()[route].stage).last().unwrap();
     (0..5).for_each(|_| simulation.place(route, last_stage));
     assert_eq!(simulation.view().queue(last_stage).len(), 5);
-    let end: Time = scenario.time_unit().time(10_000.0);
-    loop {
-        let mut last = None;
-        while let Some(uav) = policy.next_uav(simulation.view(), last) {
-            let action = policy.decide(simulation.view(), uav);
-            simulation.apply(uav, action).unwrap();
-            last = Some(uav);
-        }
-        if !simulation.next_instant(end) {
-            break;
-        }
-    }
+    play(&mut simulation, &mut policy, scenario.time_unit().time(10_000.0));
     assert_eq!(simulation.view().in_system(), 0);
 }
 

@@ -1,9 +1,10 @@
 //! Fleets, policies and runs of them.
 
 use serde_json::{Value, json};
+use skyrelay::engine::Time;
 use skyrelay::fleet::{
     Action, Contender, Evaluation, FleetMdp, Greedy, Policy, PolicyResult, RollingHorizon, RunOptions,
-    Scenario, UavId, ValueTable, View,
+    Scenario, Simulation, Town, TownOptions, UavId, ValueTable, View,
 };
 use skyrelay::mdp::Stopping;
 use skyrelay::progress::Silent;
@@ -19,6 +20,31 @@ pub fn scenario(json: &Value, changes: &str) -> Scenario {
 
 pub fn shipped(name: &str, changes: &str) -> Scenario {
     scenario(&super::shipped_json(name), changes)
+}
+
+pub fn town_file(options: TownOptions) -> Vec<u8> {
+    let mut file = Vec::new();
+    Town::new(&options).unwrap().write(&mut file).unwrap();
+    file
+}
+
+pub fn town(nodes: u32, uavs: u32, changes: &str) -> Scenario {
+    scenario(&serde_json::from_slice(&town_file(TownOptions::new(nodes, uavs))).unwrap(), changes)
+}
+
+/// Lets `policy` decide until `end`, or until nothing more happens.
+pub fn play(simulation: &mut Simulation, policy: &mut impl Policy, end: Time) {
+    loop {
+        let mut last = None;
+        while let Some(uav) = policy.next_uav(simulation.view(), last) {
+            let action = policy.decide(simulation.view(), uav);
+            simulation.apply(uav, action).unwrap();
+            last = Some(uav);
+        }
+        if !simulation.next_instant(end) {
+            return;
+        }
+    }
 }
 
 /// A plain queue with one server and a mean service time of 1: the flight back is free and all but instant.

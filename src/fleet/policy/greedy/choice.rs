@@ -59,8 +59,7 @@ pub(super) fn nearest_call(view: &View, uav: UavId, at: Position) -> Call {
     if unseen == 0 {
         return call;
     }
-    let range = at.fuel - scenario.least_fuel_to_escort();
-    for way in scenario.nearby(at.node).iter().filter(|way| view.waiting_at(way.node) > 0) {
+    for way in scenario.nearby_where(at.node, |node| view.waiting_at(node) > 0) {
         let need = Need::at(view, way.node);
         let able = way.is_quickest_with(at.fuel - need.leg);
         let short = matches!(call, Call::None) && way.is_thriftiest && at.fuel < way.fuel + need.leg;
@@ -73,7 +72,8 @@ pub(super) fn nearest_call(view: &View, uav: UavId, at: Position) -> Call {
             call = Call::RefuelFor(way.node);
         }
         unseen -= usize::from(way.is_thriftiest);
-        if unseen == 0 || way.least_fuel_on > range && !matches!(call, Call::None) {
+        let is_out_of_range = || way.least_fuel_on + scenario.least_fuel_to_escort() > at.fuel;
+        if unseen == 0 || !matches!(call, Call::None) && is_out_of_range() {
             break;
         }
     }

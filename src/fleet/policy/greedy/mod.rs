@@ -182,7 +182,7 @@ impl Greedy {
     fn attend(&mut self, view: &View, node: NodeId) {
         let (mut unserved, needed) = (view.waiting_at(node), Need::at(view, node).leg);
         let (mut latest, mut any_hope) = (Time::ZERO, false);
-        for way in view.scenario().nearby(node) {
+        for way in view.scenario().nearby_where(node, |node| !view.uavs_at(node).is_empty()) {
             if unserved == 0 && way.time > latest {
                 break;
             }

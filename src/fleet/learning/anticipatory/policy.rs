@@ -1,0 +1,116 @@
+//! Acting on the network.
+
+use super::network::ValueNetwork;
+use super::planner::{Occasion, Planner};
+use super::rescue::Rescue;
+use crate::fleet::{Action, Counter, Event, Policy, UavId, View};
+
+/// Keeps a planner's field in step with a simulation, and finds the UAVs that each instant concerns.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Follower {
+    pub planner: Planner,
+    pub occasions: Vec<Occasion>,
+    turn: usize,
+}
+
+impl Follower {
+    /// Begins a plan, with the instant's events in the field.
+    #[inline]
+    pub fn follow(&mut self, network: &ValueNetwork, view: &View) {
+        self.planner.begin();
+        self.occasions.clear();
+        for &event in view.events() {
+            let occasion = match event {
+                Event::Arrived(route) => {
+                    self.planner.arrive(network, view.scenario().demand().routes()[route].stage)
+                }
+                Event::Finished(uav, job) => self.planner.finish(network, view, uav, job),
+                Event::TurnedAway(_) => continue,
+            };
+            self.occasions.push(occasion);
+        }
+    }
+
+    /// Plans for the UAVs near the instant's events, and for one more in rotation.
+    #[inline]
+    pub fn answer(&mut self, network: &ValueNetwork, view: &View) {
+        for &occasion in &self.occasions {
+            self.planner.answer(network, view, occasion);
+        }
+        self.turn = if self.turn + 1 < view.uavs().len() { self.turn + 1 } else { 0 };
+        if view.uavs()[self.turn].is_idle() {
+            self.planner.consider(network, view, UavId::new(self.turn));
+        }
+    }
+}
+
+/// The appeal that a wait of a typical leg's time adds to escorting that customer. It shortens the longest waits.
+const URGENCY: f64 = 0.04;
+
+/// `anticipatory`. Every UAV of the fleet must follow it.
+#[derive(Debug, Clone)]
+pub(in crate::fleet::learning) struct Anticipatory<'a> {
+    network: &'a ValueNetwork,
+    follower: Follower,
+    rescue: Rescue,
+    /// How many customers had been placed at the last instant, if there was one.
+    placed: Option<u64>,
+    /// How much of the plan has been handed over.
+    handed: usize,
+}
+
+impl<'a> Anticipatory<'a> {
+    pub fn new(network: &'a ValueNetwork) -> Self {
+        let (mut follower, leg_ticks) = (Follower::default(), network.layout.leg_ticks);
+        follower.planner.urgency = (URGENCY / leg_ticks) as f32;
+        Self { network, follower, rescue: Rescue::new(leg_ticks), placed: None, handed: 0 }
+    }
+
+    #[inline]
+    fn plan(&mut self, view: &View) {
+        let Self { network, follower, rescue, .. } = self;
+        if self.placed.replace(view.placed()) == Some(view.placed()) {
+            follower.follow(network, view);
+            follower
+                .occasions
+                .iter()
+                .filter_map(|occasion| occasion.customer)
+                .for_each(|stage| rescue.watch(view, stage));
+        } else {
+            follower.occasions.clear();
+            follower.planner.begin();
+            follower.planner.field.fill(network, view);
+            for stage in view.stages_waiting() {
+                view.queue(stage).iter().for_each(|_| rescue.watch(view, stage));
+            }
+            let idle = (0..view.uavs().len()).map(UavId::new).filter(|&uav| view.uavs()[uav].is_idle());
+            idle.for_each(|uav| follower.planner.consider(network, view, uav));
+        }
+        rescue.steer(network, view, &mut follower.planner);
+        follower.answer(network, view);
+        if follower.planner.plan.is_empty() && view.idle_count() as usize == view.uavs().len() {
+            rescue.break_lull(network, view, &mut follower.planner);
+        }
+        self.handed = 0;
+    }
+}
+
+impl Policy for Anticipatory<'_> {
+    #[inline]
+    fn next_uav(&mut self, view: &View, last: Option<UavId>) -> Option<UavId> {
+        if last.is_none() {
+            self.plan(view);
+        }
+        self.follower.planner.plan.get(self.handed).map(|&(uav, _)| uav)
+    }
+
+    #[inline]
+    fn decide(&mut self, _: &View, _: UavId) -> Action {
+        self.handed += 1;
+        self.follower.planner.plan[self.handed - 1].1
+    }
+
+    fn counters(&self) -> Vec<Counter> {
+        vec![self.rescue.counter]
+    }
+}
