@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::commands::policy_source::Settings;
-use crate::fleet::{AnticipatorySettings, Learner, Scenario, TableSettings};
+use crate::fleet::{Learner, Scenario, TableSettings};
 use crate::mdp::learning::{LinearSettings, Target};
 
 pub(in crate::commands) const LEARNERS: [&str; 4] =
@@ -38,9 +38,6 @@ pub(super) fn on_a_budget(learner: Learner, scenario: &Scenario) -> Learner {
         }
         Learner::Linear(settings) if scenario.uavs() <= MOST_UAVS_FOR_TABLES => {
             Learner::Linear(LinearSettings { steps: 3_000_000, ..settings })
-        }
-        Learner::Anticipatory(_) if scenario.uavs() <= MOST_UAVS_FOR_TABLES => {
-            Learner::Anticipatory(AnticipatorySettings { steps: Some(500_000) })
         }
         Learner::Linear(_) | Learner::Anticipatory(_) => learner,
     }

@@ -26,7 +26,7 @@ fn it_comes_within_one_percent_of_a_known_optimum() {
 fn it_is_near_the_optimum_of_random_fleets_and_leaves_nobody() {
     for seed in 0..3 {
         let scenario = scenario(&random_fleet(seed), "");
-        let ours = simulate(&scenario, &train(&scenario, 100_000).contender("it"), options(20_000.0));
+        let ours = simulate(&scenario, &train(&scenario, 300_000).contender("it"), options(20_000.0));
         let best = simulate(&scenario, &mdp(&solve(&scenario)), options(20_000.0));
         let lead = Difference::new(&ours, &best).reward_rate.unwrap();
         assert!(lead.mean + noise(lead, REPLICATIONS) > -0.015 * best.reward_rate.mean, "{seed}: {lead:?}");

@@ -7,16 +7,17 @@ use super::entity::Entity;
 use super::field::entities;
 use super::layout::Layout;
 use super::network::ValueNetwork;
+use super::planner::Occasion;
 use super::policy::Follower;
 use crate::engine::{Seed, Stream, Time};
-use crate::fleet::{Action, RouteId, Scenario, Simulation, UavId};
+use crate::fleet::{Action, NodeId, RouteId, Scenario, Simulation, UavId};
 use crate::mdp::learning::Earnings;
 
 /// A simulation that has no event before this begins anew, well short of the clock's end.
 const LAST_INSTANT: Time = Time::from_ticks(i64::MAX / 2);
 /// The share of instants at which a UAV explores, and of those choices that are uniform.
 const EXPLORING: f64 = 0.3;
-const UNIFORM: f64 = 0.05;
+const UNIFORM: f64 = 0.1;
 const FEWEST_ROUTES_SAMPLED: usize = 6;
 
 /// What all explorers share in one update.
@@ -153,7 +154,7 @@ impl<'a> Explorer<'a> {
         planner.begin();
         planner.field.settle(network);
         let value = planner.field.value(network);
-        let mut book = |node: crate::fleet::NodeId, rate: f32, reached: f64, of_room: f32| {
+        let mut book = |node: NodeId, rate: f32, reached: f64, of_room: f32| {
             self.ledgers[terrain.districts.of(node.index())].drift +=
                 rate * ((reached - value) as f32 + of_room);
         };
@@ -169,14 +170,22 @@ impl<'a> Explorer<'a> {
             );
             all_rates += rate;
         }
-        for (route, rate) in terrain.routes(offset).filter(|&(route, _)| view.admits(route)) {
-            let occasion = planner.arrive(network, scenario.demand().routes()[route].stage);
-            book(
-                occasion.node,
-                (rate * leg_time) as f32,
-                planner.suppose(network, view, occasion),
-                after_arrival,
-            );
+        let mut turned_away = 0.0;
+        for (route, rate) in terrain.routes(offset).map(|(route, rate)| (route, (rate * leg_time) as f32)) {
+            if view.admits(route) {
+                let occasion = planner.arrive(network, scenario.demand().routes()[route].stage);
+                book(occasion.node, rate, planner.suppose(network, view, occasion), after_arrival);
+            } else {
+                turned_away += rate;
+            }
+        }
+        // Even someone who is turned away gives a UAV its turn. Without that, an idle fleet that is full would
+        // have no way out, and its drift would drag down the value of resting for ever.
+        if turned_away > 0.0 && view.idle_count() as usize == view.uavs().len() {
+            let uav = UavId::new(self.random.random_range(0..view.uavs().len()));
+            let occasion =
+                Occasion { node: view.uavs()[uav].position.node, freed: Some(uav), customer: None };
+            book(occasion.node, turned_away, planner.suppose(network, view, occasion), 0.0);
         }
         planner.field.settle(network);
         self.entities.clear();

@@ -5,10 +5,12 @@ use super::field::Field;
 use super::network::ValueNetwork;
 use crate::fleet::{Action, NodeId, Position, StageId, Transition, UavId, View};
 
-/// Added to the gain of an escort, in rewards of a typical leg. Waiting one more event costs so little that,
-/// without it, a small error could leave a customer standing.
+/// From this size on, a fleet leans towards escorts by the whole bonus, and weighs no flight beside a good
+/// escort. In such a fleet, waiting one more event costs so little that a small error could leave a customer
+/// standing. In a smaller one the values are exact enough for a leaning to do harm.
+const LARGE_FLEET: usize = 10;
+/// In rewards of a typical leg.
 const ESCORT_BONUS: f32 = 0.1;
-/// Flights are not weighed beside an escort that gains this much.
 const GOOD_ESCORT: f32 = -0.05;
 /// A UAV whose best job has less appeal is not weighed again after another has started.
 const WORTH_ANOTHER_LOOK: f32 = -0.02;
@@ -56,7 +58,7 @@ pub(super) struct Planner {
     /// The field's value, if it is known.
     value: Option<f64>,
     candidates: Vec<(UavId, f32)>,
-    /// The appeal that each tick of a customer's wait adds to escorting them.
+    /// The share by which each tick of a customer's wait raises the bonus for escorting them.
     pub urgency: f32,
 }
 
@@ -241,6 +243,7 @@ impl Planner {
         self.field.change(idle, false);
         let is_new_here =
             |&stage: &StageId| encoder.customer(stage).node == at.node && view.queue(stage).is_empty();
+        let bonus = ESCORT_BONUS / LARGE_FLEET as f32 * view.uavs().len().min(LARGE_FLEET) as f32;
         let mut has_good_escort = false;
         for stage in view.stages_waiting_at(at.node).iter().copied().chain(self.supposed.filter(is_new_here))
         {
@@ -259,7 +262,7 @@ impl Planner {
                 action,
                 entity,
                 value,
-                appeal: gain + ESCORT_BONUS + self.urgency * waited as f32,
+                appeal: gain + bonus * (1.0 + self.urgency * waited as f32),
             });
             has_good_escort |= gain > GOOD_ESCORT;
         }
@@ -268,7 +271,7 @@ impl Planner {
             let value = self.field.value_with(network, &entity);
             hear(Choice { action, entity, value, appeal: (value - resting) as f32 });
         };
-        if all || !has_good_escort {
+        if all || !has_good_escort || view.uavs().len() < LARGE_FLEET {
             scenario.moves(at).for_each(weigh);
         } else if let Ok(step) = scenario.transition(at, Action::Refuel) {
             weigh((Action::Refuel, step));

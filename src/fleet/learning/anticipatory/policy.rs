@@ -44,8 +44,8 @@ impl Follower {
     }
 }
 
-/// The appeal that a wait of a typical leg's time adds to escorting that customer. It shortens the longest waits.
-const URGENCY: f64 = 0.04;
+/// The share by which a wait of a typical leg's time raises the bonus for an escort. It shortens the longest waits.
+const URGENCY: f64 = 0.4;
 
 /// `anticipatory`. Every UAV of the fleet must follow it.
 #[derive(Debug, Clone)]

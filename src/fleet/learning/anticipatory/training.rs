@@ -27,7 +27,7 @@ pub struct AnticipatorySettings {
 const BATCH: u64 = 16;
 /// Both fall evenly to 0.
 const FIRST_STEP: f32 = 0.003;
-const FIRST_TEMPERATURE: f32 = 0.1;
+const FIRST_TEMPERATURE: f32 = 0.15;
 const WARM_UP_UPDATES: f32 = 100.0;
 /// The least waiting cost with which a fleet that turns nobody away is trained, in rewards for a leg's time.
 const LEAST_WAITING_COST: f64 = 0.3;
