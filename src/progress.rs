@@ -50,12 +50,13 @@ impl Drop for Task<'_> {
 /// One task made of several pieces of work that run side by side.
 pub(crate) struct Parts<'a> {
     task: Task<'a>,
-    shares: std::sync::Mutex<Vec<f64>>,
+    /// Of each piece, and their sum.
+    shares: std::sync::Mutex<(Vec<f64>, f64)>,
 }
 
 impl<'a> Parts<'a> {
     pub fn begin(progress: &'a dyn Progress, name: &str, parts: usize) -> Self {
-        Self { task: Task::begin(progress, name), shares: vec![0.0; parts].into() }
+        Self { task: Task::begin(progress, name), shares: (vec![0.0; parts], 0.0).into() }
     }
 
     /// Hears one piece. If that has several tasks, its share is the furthest that any has come.
@@ -68,9 +69,10 @@ struct Part<'a>(&'a Parts<'a>, usize);
 
 impl Progress for Part<'_> {
     fn reach(&self, share: f64) {
-        let mut shares = self.0.shares.lock().expect("no panic holds the lock");
-        shares[self.1] = share.max(shares[self.1]);
-        self.0.task.0.reach(shares.iter().sum::<f64>() / shares.len() as f64);
+        let (shares, sum) = &mut *self.0.shares.lock().expect("no panic holds the lock");
+        let rise = (share - shares[self.1]).max(0.0);
+        (shares[self.1], *sum) = (shares[self.1] + rise, *sum + rise);
+        self.0.task.0.reach(*sum / shares.len() as f64);
     }
 
     fn cancelled(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgAction, Args, Parser, Subcommand};
-use skyrelay::commands::Optimum;
+use skyrelay::commands::{Axis, Goal, Optimum};
 use skyrelay::fleet::RunOptions;
 use skyrelay::mdp::{Criterion, Method};
 use skyrelay::store::Override;
@@ -38,6 +38,9 @@ pub enum Command {
         policy: String,
         #[command(flatten)]
         run: Run,
+        /// With --out, also write a row for each customer
+        #[arg(long, requires = "out")]
+        customers: bool,
         /// When to solve the scenario, so as to report the gap to its optimum
         #[arg(long, value_name = "WHEN", default_value = "never")]
         optimum: Optimum,
@@ -51,6 +54,9 @@ pub enum Command {
         policies: Vec<String>,
         #[command(flatten)]
         run: Run,
+        /// With --out, also write a row for each customer
+        #[arg(long, requires = "out")]
+        customers: bool,
         /// When to solve the scenario, so as to report gaps to its optimum
         #[arg(long, value_name = "WHEN", default_value = "auto")]
         optimum: Optimum,
@@ -91,6 +97,41 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Measure policies on a grid of scenarios, or find the smallest fleet that meets a goal
+    Sweep {
+        #[command(flatten)]
+        common: Common,
+        /// A key and its values, as in fleet.uavs=2..8, fleet.refuel=2,6 or demand_scale=0.2..1:0.2. Repeatable
+        #[arg(long = "vary", value_name = "KEY=VALUES")]
+        axes: Vec<Axis>,
+        /// Find the smallest fleet that gives this service, as in "95% under 3 min"
+        #[arg(long)]
+        goal: Option<Goal>,
+        /// A built-in name, a file of settings, or a saved policy. Repeatable [default: anticipatory, or for a pipeline index, and greedy]
+        #[arg(long = "policy", value_name = "P")]
+        policies: Vec<String>,
+        #[command(flatten)]
+        run: Run,
+    },
+    /// Show what a fleet's policy does in a state and why or, with no state, where it loses against the optimum
+    Explain {
+        #[command(flatten)]
+        common: Common,
+        /// A built-in name, a file of settings, or a saved policy
+        #[arg(long, value_name = "P")]
+        policy: String,
+        /// A UAV's node and fuel, and any job that it has begun there: A:5, R:2:refuel, A:5:fly:H or A:9:escort:H:B. Repeatable
+        #[arg(long = "uav", value_name = "NODE:FUEL")]
+        uavs: Vec<String>,
+        /// A waiting customer, by the rest of their walk, as in A:H:B. Repeatable
+        #[arg(long = "customer", value_name = "WALK")]
+        customers: Vec<String>,
+        #[command(flatten)]
+        run: Run,
+        /// When to solve the scenario, so as to judge the policy by its optimum
+        #[arg(long, value_name = "WHEN", default_value = "auto")]
+        optimum: Optimum,
+    },
     /// Make a test town of any size, as a fleet scenario
     Generate {
         /// Junctions and stations together, from 5 to 1,000,000
@@ -126,7 +167,7 @@ pub struct Common {
     /// Print the result as one JSON document
     #[arg(long)]
     pub json: bool,
-    /// Also write the results as files in this folder
+    /// Also write the results as files in this folder, with report.html
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
 }
@@ -145,14 +186,11 @@ pub struct Run {
     /// The time left out at the start of each run [default: chosen from the scenario]
     #[arg(long, value_name = "T", allow_negative_numbers = true)]
     warmup: Option<f64>,
-    /// With --out, also write a row for each customer
-    #[arg(long, requires = "out")]
-    pub customers: bool,
 }
 
 impl Run {
     pub fn options(&self) -> RunOptions {
-        let &Self { seed, replications, horizon, warmup, .. } = self;
+        let &Self { seed, replications, horizon, warmup } = self;
         RunOptions { seed, replications, horizon, warmup }
     }
 }

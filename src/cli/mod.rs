@@ -9,10 +9,12 @@ use std::process::ExitCode;
 use arguments::{Arguments, Command, Common, Run};
 use bars::Bars;
 use clap::Parser;
-use skyrelay::commands::{self, CompareOptions, Optimum, SolveOptions, TrainOptions};
-use skyrelay::fleet::TownOptions;
+use skyrelay::commands::{
+    self, CompareOptions, ExplainOptions, Optimum, SolveOptions, SweepOptions, TrainOptions,
+};
+use skyrelay::fleet::{Situation, TownOptions};
 use skyrelay::mdp::Stopping;
-use skyrelay::report::{Folder, Json, Report};
+use skyrelay::report::{Folder, Json, Provenance, Report};
 use skyrelay::store::Document;
 use skyrelay::{Error, Result};
 use tracing_subscriber::EnvFilter;
@@ -35,14 +37,18 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: Command) -> Result<()> {
     let progress = &Bars::default();
-    let compare = |common: &Common, policies, run: Run, optimum: Optimum| {
-        let options = CompareOptions { policies, run: run.options(), optimum, customers: run.customers };
+    let compare = |common: &Common, policies, run: Run, customers, optimum: Optimum| {
+        let options = CompareOptions { policies, run: run.options(), optimum, customers, wait_limit: None };
         report(common, |document, folder| commands::compare(document, &options, folder, progress))
     };
     match command {
         Command::Check { common } => report(&common, |document, _| commands::check(document)),
-        Command::Simulate { common, policy, run, optimum } => compare(&common, vec![policy], run, optimum),
-        Command::Compare { common, policies, run, optimum } => compare(&common, policies, run, optimum),
+        Command::Simulate { common, policy, run, customers, optimum } => {
+            compare(&common, vec![policy], run, customers, optimum)
+        }
+        Command::Compare { common, policies, run, customers, optimum } => {
+            compare(&common, policies, run, customers, optimum)
+        }
         Command::Solve { common, method, discount, tolerance, max_sweeps, output } => {
             let stopping = Stopping::new(tolerance, max_sweeps)?;
             let options = SolveOptions { method, criterion: discount, stopping, output };
@@ -51,6 +57,21 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Train { common, method, settings, seed, output } => {
             let options = TrainOptions { method, settings: settings.changes(), seed, output };
             report(&common, |document, _| commands::train(document, &options, progress))
+        }
+        Command::Sweep { common, axes, goal, policies, run } => {
+            let options = SweepOptions { axes, policies, run: run.options(), goal };
+            report(&common, |document, folder| {
+                Ok(Box::new(commands::sweep(document, &options, folder.as_deref(), progress)?))
+            })
+        }
+        Command::Explain { common, policy, uavs, customers, run, optimum } => {
+            let options = ExplainOptions {
+                policy,
+                situation: Situation { uavs, customers },
+                run: run.options(),
+                optimum,
+            };
+            report(&common, |document, _| commands::explain(document, &options, progress))
         }
         Command::Generate { nodes, uavs, routes, load, seed, output } => {
             let town =
@@ -70,12 +91,27 @@ fn report(
     let mut folder = common.out.as_ref().map(Folder::open).transpose()?;
     let report = work(&document, folder.as_mut())?;
     // A failure of either must not lose the other.
-    let saved = folder.map_or(Ok(()), |folder| folder.commit(&*report));
+    let saved =
+        folder.map_or(Ok(()), |folder| folder.commit(&*report, &Provenance::new(&command_line(), &document)));
     let printed =
         print(
             |out| if common.json { report.write_json(out) } else { out.write_all(report.text().as_bytes()) },
         );
-    saved.and(printed)
+    saved.and(printed).and(report.failure().map_or(Ok(()), Err))
+}
+
+/// The command as it was typed, without the options that change no result.
+fn command_line() -> Vec<String> {
+    let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut kept = vec!["skyrelay".to_owned()];
+    while let Some(word) = words.next() {
+        match word.split('=').next() {
+            Some("--threads" | "--out") if !word.contains('=') => drop(words.next()),
+            Some("--threads" | "--out" | "--json" | "--verbose" | "-v" | "-vv") => {}
+            _ => kept.push(word),
+        }
+    }
+    kept
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.

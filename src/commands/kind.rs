@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::Result;
 use crate::fleet::ScenarioFile;
 use crate::grid::GridFile;
 use crate::mdp::MdpFile;
 use crate::pipeline::PipelineFile;
 use crate::store::Document;
+use crate::{Error, Result};
 
 /// What a scenario says that it is, which decides what each command does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,6 +33,14 @@ impl Kind {
             Self::Mdp => "mdp",
             Self::Pipeline => "pipeline",
         }
+    }
+
+    pub fn has_no_policies(self, document: &Document) -> Error {
+        let cause = format!(
+            "a scenario of kind `{}` has no policies to simulate or compare; use `solve` or `train`",
+            self.name()
+        );
+        Error::at(document.origin(), cause)
     }
 
     /// The JSON Schema of a file of any kind.

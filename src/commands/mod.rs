@@ -5,20 +5,23 @@ mod fleet;
 mod kind;
 mod pipeline;
 mod policy_source;
+mod sweep;
 mod train;
 
 use std::path::{Path, PathBuf};
 
+pub use fleet::explain::{ExplainOptions, explain};
 use kind::Kind;
+pub use sweep::{Axis, Goal, SweepOptions, sweep};
 pub use train::{TrainOptions, train};
 
+use crate::Result;
 use crate::fleet::{RunOptions, Scenario, Town, TownOptions};
 use crate::mdp::{Criterion, Method, Stopping};
 use crate::pipeline::Pipeline;
 use crate::progress::Progress;
 use crate::report::{FleetCheck, Folder, PipelineCheck, Report};
 use crate::store::{Document, PendingFile};
-use crate::{Error, Result};
 
 /// What [`compare`] is asked to do.
 #[derive(Debug, Clone, Default)]
@@ -31,6 +34,8 @@ pub struct CompareOptions {
     pub optimum: Optimum,
     /// Whether the folder gets a row for each customer.
     pub customers: bool,
+    /// With this, a fleet's results give the share of arrivals who were served with less waiting.
+    pub wait_limit: Option<f64>,
 }
 
 /// When to solve a scenario only to know its optimum.
@@ -77,13 +82,7 @@ pub fn compare(
     match Kind::of(document)? {
         Kind::Fleet => Ok(Box::new(fleet::compare(document, options, folder, progress)?)),
         Kind::Pipeline => Ok(Box::new(pipeline::compare(document, options, progress)?)),
-        kind @ (Kind::Grid | Kind::Mdp) => Err(Error::at(
-            document.origin(),
-            format_args!(
-                "a scenario of kind `{}` has no policies to simulate or compare; use `solve` or `train`",
-                kind.name()
-            ),
-        )),
+        kind @ (Kind::Grid | Kind::Mdp) => Err(kind.has_no_policies(document)),
     }
 }
 

@@ -3,6 +3,7 @@
 mod demand;
 mod evaluation;
 mod exact;
+mod explanation;
 mod fuel;
 mod ids;
 mod learning;
@@ -17,6 +18,7 @@ mod town;
 pub use demand::{Demand, Route, Stage};
 pub use evaluation::*;
 pub use exact::{FleetMdp, MdpOutline, MdpSize, Solution, ValueTable};
+pub use explanation::*;
 pub use fuel::Fuel;
 pub use ids::{JobId, NodeId, RouteId, StageId, UavId};
 pub use learning::{AnticipatorySettings, GreedyCheck, Learned, Learner, Reduction, TableSettings, Training};

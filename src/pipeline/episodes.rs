@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use serde::Serialize;
 
 use super::policy::{NoCost, Policy, Runs, quantile};
+use super::trace::{TraceStage, trace};
 use super::{Belief, Pipeline};
 use crate::Result;
 use crate::engine::Seed;
@@ -54,6 +55,9 @@ pub struct PolicyCost {
     pub cost: Estimate,
     #[serde(skip)]
     episodes: Vec<f64>,
+    /// The start of the first episode.
+    #[serde(skip)]
+    pub trace: Vec<TraceStage>,
 }
 
 /// One policy's cost less another's, paired by episode.
@@ -108,5 +112,10 @@ pub fn play(
     })?;
     episodes.truncate(plan.replications as usize);
     let cost = Estimate::of(episodes.iter().copied()).expect("there are episodes");
-    Ok(PolicyCost { name: name.to_owned(), cost, episodes })
+    Ok(PolicyCost {
+        name: name.to_owned(),
+        cost,
+        episodes,
+        trace: trace(pipeline, policy, plan.seeds.numbered(0).numbered(0)),
+    })
 }

@@ -9,6 +9,7 @@ mod model;
 pub mod network;
 pub mod policy;
 mod sampling;
+mod trace;
 
 pub use belief::{Action, Belief};
 pub use episodes::{CostDifference, EpisodePlan, PolicyCost, play};
@@ -16,3 +17,4 @@ pub(crate) use file::PipelineFile;
 pub use forecast::{Forecast, Origin};
 pub use model::Pipeline;
 pub use sampling::random_belief;
+pub use trace::TraceStage;

@@ -32,7 +32,7 @@ pub(super) fn write_rows(out: &mut dyn Write, rows: impl IntoIterator<Item = Row
     let mut writer = csv::Writer::from_writer(out);
     for (index, Row(cells)) in rows.into_iter().enumerate() {
         if index == 0 {
-            writer.write_record(cells.iter().map(|(column, _)| column))?;
+            writer.write_record(cells.iter().map(|(column, _)| as_text(column).into_owned()))?;
         }
         writer.write_record(cells.iter().map(|(_, cell)| cell))?;
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::Report;
+use super::{Provenance, Report};
 use crate::Result;
 use crate::store::PendingFile;
 
@@ -20,6 +20,10 @@ impl Folder {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
         Ok(Self { results: PendingFile::create(path.join("results.json"))?, path, others: Vec::new() })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Opens a file to be filled bit by bit, and then handed to [`keep`](Self::keep).
@@ -43,9 +47,10 @@ impl Folder {
     }
 
     /// Writes the report's files and puts them in place, `results.json` last.
-    pub fn commit(mut self, report: &dyn Report) -> Result<()> {
+    pub fn commit(mut self, report: &dyn Report, provenance: &Provenance) -> Result<()> {
         self.results.append(|out| report.write_json(out))?;
         report.add_files(&mut self)?;
+        self.add("report.html", |out| report.web_page().write(provenance, out))?;
         self.others.into_iter().chain([self.results]).try_for_each(PendingFile::commit)
     }
 }

@@ -1,23 +1,27 @@
-//! Results as text, JSON, CSV and HdrHistogram logs.
+//! Results as text, JSON, CSV, HTML and HdrHistogram logs.
 
 mod csv;
 mod explicit;
 mod fleet;
 mod folder;
+mod html;
 mod pipeline;
+mod sweep;
 mod text;
 mod training;
 
 use std::io::{self, Write};
 
 pub use explicit::{ExplicitCheck, ExplicitSolution, StateTable};
-pub use fleet::{CustomerRows, FleetCheck, FleetSolution, MdpCheck};
+pub use fleet::{CustomerRows, FleetCheck, FleetChoices, FleetLosses, FleetSolution, MdpCheck};
 pub use folder::Folder;
+pub use html::{Provenance, WebPage};
 pub use pipeline::{PipelineCheck, PipelineComparison, PipelineSolution, PipelineTraining};
 use serde::Serialize;
+pub use sweep::{Cell, FLEET_SIZE, Measures, ServiceGoal, Sweep};
 pub use training::{ExplicitTraining, FleetTraining};
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// The result of a command, in each form that a user can ask for.
 pub trait Report: Json + Send {
@@ -27,6 +31,16 @@ pub trait Report: Json + Send {
     /// Adds whatever files go with `results.json`.
     fn add_files(&self, _folder: &mut Folder) -> Result<()> {
         Ok(())
+    }
+
+    /// What `report.html` shows.
+    fn web_page(&self) -> WebPage {
+        WebPage::of_text(&self.text())
+    }
+
+    /// What went wrong, if the result is only a part of what was asked for.
+    fn failure(&self) -> Option<Error> {
+        None
     }
 }
 

@@ -25,6 +25,11 @@ impl Page {
         }
     }
 
+    /// Lines to be copied, which are never wrapped.
+    pub fn verbatim(&mut self, lines: impl IntoIterator<Item = String>) {
+        self.0.push(lines.into_iter().map(|line| printable(&line)).collect::<Vec<_>>().join("\n"));
+    }
+
     /// The columns whose numbers are in `left` hold words; the rest hold figures, and are set right.
     pub fn table(&mut self, header: &[&str], left: &[usize], rows: impl IntoIterator<Item = Vec<String>>) {
         let mut table = Table::new();
@@ -87,8 +92,15 @@ fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
 
+/// Quoted, if need be, so that a shell takes it as one word and runs nothing in it.
+pub(super) fn shell_word(word: &str) -> String {
+    let is_plain = !word.is_empty()
+        && word.chars().all(|letter| letter.is_alphanumeric() || "-_./:=,+@%".contains(letter));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
 /// The least of 1, 2, 5, 10, 20 and so on that is not below `least`.
-fn round_step(least: f64) -> f64 {
+pub(super) fn round_step(least: f64) -> f64 {
     let power = 10_f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power)
 }

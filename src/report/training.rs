@@ -1,10 +1,11 @@
 //! What `train` says.
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::csv::{Row, write_rows};
 use super::text::{Page, counted, estimates, figure, percent};
-use super::{Folder, Report, StateTable};
+use super::{Folder, Report, StateTable, WebPage};
 use crate::Result;
 use crate::engine::TimeUnit;
 use crate::fleet::{Learned, Reduction, Scenario, Training};
@@ -59,6 +60,21 @@ impl FleetTraining {
 }
 
 impl Report for FleetTraining {
+    fn web_page(&self) -> WebPage {
+        let Training { method, check, .. } = &self.training;
+        let (rate, lead) = (estimates([Some(check.reward_rate)], false), estimates([Some(check.lead)], true));
+        let verdict = if check.passed {
+            "beats greedy"
+        } else {
+            "did not learn to beat greedy, so it acts as greedy does"
+        };
+        let finding = format!(
+            "{method} {verdict}. On fresh customers what it learned earns {} per {}, a difference of {}.",
+            rate[0], self.time_unit, lead[0]
+        );
+        WebPage::new("training", &self.scenario, finding, json!(self))
+    }
+
     fn text(&self) -> String {
         let Training { method, seed, check, .. } = &self.training;
         let mut page = Page::default();
@@ -133,6 +149,20 @@ pub struct ExplicitTraining {
 }
 
 impl Report for ExplicitTraining {
+    fn web_page(&self) -> WebPage {
+        let error = self.largest_error.map_or(String::new(), |error| {
+            format!(" None is more than {} from the optimal value.", figure(Some(error), 2))
+        });
+        let finding = format!(
+            "{} estimated each state's {} in {} steps.{error}",
+            self.method,
+            self.discount,
+            grouped(self.steps)
+        );
+        let data = json!({"seed": self.seed, "states": self.table.for_page(), "curve": self.curve});
+        WebPage::new("values", &self.scenario, finding, data)
+    }
+
     fn text(&self) -> String {
         let Self { method, seed, discount, .. } = self;
         let mut page = Page::default();

@@ -55,6 +55,20 @@ impl TimeHistogram {
         Some(shares.map(|share| Time::from_ticks(histogram.value_at_quantile(share) as i64).min(max)))
     }
 
+    /// How many times are up to the first of the rising `edges`, up to each later one, and beyond the last.
+    pub fn counts(&self, edges: &[Time]) -> Vec<u64> {
+        let mut counts = vec![0; edges.len() + 1];
+        let mut add =
+            |ticks: u64, count| counts[edges.partition_point(|edge| (edge.ticks() as u64) < ticks)] += count;
+        self.listed.iter().for_each(|&ticks| add(ticks, 1));
+        if let Some(binned) = &self.binned {
+            binned
+                .iter_recorded()
+                .for_each(|bin| add(binned.lowest_equivalent(bin.value_iterated_to()), bin.count_at_value()));
+        }
+        counts
+    }
+
     /// Everything recorded, in ticks.
     pub fn to_hdr(&self) -> Histogram<u64> {
         let mut histogram = *self.binned.clone().unwrap_or_else(empty);

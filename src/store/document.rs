@@ -14,7 +14,7 @@ use crate::error::require;
 use crate::{Error, Result};
 
 /// The format version that this release writes and reads.
-pub(super) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 const MOST_BYTES: u64 = 1 << 30;
 
@@ -60,6 +60,11 @@ impl Document {
     /// The name by which errors refer to the document.
     pub fn origin(&self) -> &str {
         &self.origin
+    }
+
+    /// The JSON, with any changes made.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// The file's name without folder or ending.

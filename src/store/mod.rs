@@ -8,6 +8,7 @@ mod suggest;
 mod tensors;
 
 pub use document::Document;
+pub(crate) use document::VERSION;
 pub(crate) use number::{grouped, optional_whole, whole};
 pub use output::PendingFile;
 pub use overrides::Override;

@@ -48,6 +48,16 @@ impl Override {
         Self { key: key.to_owned(), value: value.into() }
     }
 
+    /// The dotted key.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// The new value.
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
     /// The same change within the object at `parent`.
     pub(crate) fn below(&self, parent: &str) -> Self {
         Self { key: format!("{parent}.{}", self.key), value: self.value.clone() }

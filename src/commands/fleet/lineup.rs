@@ -16,7 +16,7 @@ use crate::store::TensorFile;
 use crate::{Error, Result};
 
 /// In the order of a default comparison.
-const BUILT_IN: [&str; 7] =
+pub(in crate::commands) const BUILT_IN: [&str; 7] =
     ["mdp", LEARNERS[0], "rolling-horizon", LEARNERS[1], LEARNERS[2], LEARNERS[3], "greedy"];
 
 /// An MDP is solved without being asked for only if it has at most 10 to this power of states. The limit is a
@@ -26,6 +26,8 @@ const QUICK_LOG10_STATES: f64 = 8.0;
 /// The policies of one comparison, and what preparing them found out.
 pub(super) struct Lineup {
     policies: Vec<(String, Entrant)>,
+    /// A table that was solved only for its optimum.
+    reference: Option<ValueTable>,
     pub optimum: Option<Bounds>,
     pub notes: Vec<String>,
 }
@@ -54,7 +56,7 @@ impl Lineup {
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let mut lineup = Self { policies: Vec::new(), optimum: None, notes: Vec::new() };
+        let mut lineup = Self { policies: Vec::new(), reference: None, optimum: None, notes: Vec::new() };
         let is_default = options.policies.is_empty();
         let named = if is_default { lineup.choose_defaults(scenario) } else { options.policies.clone() };
         for source in PolicySource::resolve_all(&named, &BUILT_IN)? {
@@ -73,6 +75,24 @@ impl Lineup {
 
     pub fn contenders(&self) -> Vec<Contender<'_>> {
         self.policies.iter().map(|(name, entrant)| entrant.contender(name)).collect()
+    }
+
+    /// Every solved table.
+    pub fn tables(&self) -> impl Iterator<Item = &ValueTable> {
+        let of_policies = self.policies.iter().filter_map(|(_, entrant)| {
+            if let Entrant::Table(table) = entrant { Some(&**table) } else { None }
+        });
+        self.reference.iter().chain(of_policies)
+    }
+
+    /// Fails, saying why, unless the optimum takes only seconds to find.
+    pub fn check_optimum_is_quick(scenario: &Scenario) -> Result<()> {
+        let outline = MdpOutline::new(scenario)?;
+        if outline.size().log10_states <= QUICK_LOG10_STATES {
+            Ok(())
+        } else {
+            Err(Error::Input(format!("the MDP has {}", outline.size())))
+        }
     }
 
     fn choose_defaults(&mut self, scenario: &Scenario) -> Vec<String> {
@@ -126,7 +146,7 @@ impl Lineup {
         };
         if let Some(outline) = outline {
             let mdp = outline.compile().map_err(|error| error.within(origin))?;
-            self.optimum = mdp.solve(Stopping::default(), progress)?.optimum();
+            self.optimum = self.reference.insert(mdp.solve(Stopping::default(), progress)?).optimum();
         }
         Ok(())
     }

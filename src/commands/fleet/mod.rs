@@ -1,8 +1,10 @@
 //! The commands on a fleet.
 
+pub(super) mod explain;
 pub(super) mod learners;
 mod lineup;
 
+pub(super) use lineup::BUILT_IN;
 use lineup::Lineup;
 
 use super::{CompareOptions, SolveOptions};
@@ -21,7 +23,10 @@ pub(super) fn compare(
     progress: &dyn Progress,
 ) -> Result<Comparison> {
     let scenario = Scenario::new(document)?;
-    let evaluation = Evaluation::new(&scenario, options.run)?.with_progress(progress);
+    let evaluation = Evaluation::new(&scenario, options.run)?
+        .with_progress(progress)
+        .with_wait_limit(options.wait_limit)
+        .with_replays(folder.is_some());
     require!(folder.is_some() || !options.customers, "--customers", "needs --out, the folder to write to");
     let folder = folder.filter(|_| options.customers);
     let mut rows = folder.as_deref().map(|folder| CustomerRows::open(folder, &scenario)).transpose()?;

@@ -9,7 +9,8 @@ use crate::pipeline::network::IterationSettings;
 use crate::pipeline::policy::{Policy, Rollout};
 
 /// In the order of a default comparison.
-const BUILT_IN: [&str; 6] = ["rollout", "network", "index", "threshold", "idealized", "greedy"];
+pub(in crate::commands) const BUILT_IN: [&str; 6] =
+    ["rollout", "network", "index", "threshold", "idealized", "greedy"];
 /// Beyond this many segments these policies take minutes, and are run only when asked for.
 pub(super) const MOST_SEGMENTS_BY_DEFAULT: usize = 60;
 const SLOW: [&str; 3] = ["rollout", "network", "idealized"];

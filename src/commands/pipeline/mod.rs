@@ -3,6 +3,7 @@
 mod lineup;
 mod settings;
 
+pub(super) use lineup::BUILT_IN;
 use lineup::Entrant;
 use settings::Workshop;
 

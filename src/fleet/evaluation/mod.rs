@@ -1,6 +1,8 @@
 //! Measures policies over independent replications, on the same customers.
 
+mod contender;
 mod plan;
+mod replay;
 mod replication;
 mod results;
 mod summary;
@@ -8,49 +10,21 @@ mod tally;
 
 use std::sync::Mutex;
 
+pub use contender::Contender;
 pub use plan::{Plan, RunOptions};
-use replication::{Setting, replicate_once};
-pub use results::{Comparison, Difference, JobResult, PolicyResult, RouteResult, Service, Waits};
+use replication::Setting;
+pub use results::{
+    Comparison, Difference, JobResult, NodeResult, PolicyResult, RouteResult, Service, UavTime, Waits,
+};
 use summary::Summary;
-use tally::Tally;
 pub use tally::{Customers, Outcome, Visit};
 
-use super::{Policy, Scenario};
+use super::Scenario;
 use crate::Result;
-use crate::engine::{Seed, Stream};
+use crate::engine::{Seed, Time};
 use crate::experiment::{evaluation_seeds, replicate};
 use crate::mdp::Bounds;
 use crate::progress::{Progress, Silent, Task};
-
-/// A named way of making a policy, once for each replication.
-pub struct Contender<'a> {
-    name: String,
-    notes: Vec<String>,
-    run: Box<Run<'a>>,
-}
-
-type Run<'a> = dyn Fn(&Setting) -> Result<Tally> + Send + Sync + 'a;
-
-impl<'a> Contender<'a> {
-    /// `make` gets a random stream that is the policy's own.
-    pub fn new<P: Policy>(name: impl Into<String>, make: impl Fn(Stream) -> P + Send + Sync + 'a) -> Self {
-        let run =
-            move |setting: &Setting| replicate_once(setting, make(setting.seed.named("policy").stream()));
-        Self { name: name.into(), notes: Vec::new(), run: Box::new(run) }
-    }
-
-    /// Adds sentences that every report of this policy will carry.
-    #[must_use]
-    pub fn with_notes(mut self, notes: impl IntoIterator<Item = String>) -> Self {
-        self.notes.extend(notes);
-        self
-    }
-
-    /// The name in reports.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-}
 
 /// Hears each replication's customers, in order, with the policy's name and the replication's number.
 pub type VisitSink<'a> = &'a mut (dyn FnMut(&str, u32, &[Visit]) -> Result<()> + Send);
@@ -63,6 +37,8 @@ pub struct Evaluation<'a> {
     optimum: Option<Bounds>,
     progress: &'a dyn Progress,
     visits: Option<VisitSink<'a>>,
+    wait_limit: Option<Time>,
+    keeps_replays: bool,
 }
 
 impl<'a> Evaluation<'a> {
@@ -76,6 +52,8 @@ impl<'a> Evaluation<'a> {
             optimum: None,
             progress: &Silent,
             visits: None,
+            wait_limit: None,
+            keeps_replays: false,
         })
     }
 
@@ -102,6 +80,18 @@ impl<'a> Evaluation<'a> {
         Self { visits: Some(sink), ..self }
     }
 
+    /// Measures the share of all arrivals who are escorted to the end and wait less than `limit`.
+    #[must_use]
+    pub fn with_wait_limit(self, limit: Option<f64>) -> Self {
+        Self { wait_limit: limit.map(|limit| self.scenario.time_unit().time(limit).max(Time::TICK)), ..self }
+    }
+
+    /// Records a stretch of each policy's first replication, for a report's page.
+    #[must_use]
+    pub(crate) fn with_replays(self, keeps_replays: bool) -> Self {
+        Self { keeps_replays, ..self }
+    }
+
     /// The size and seed of the run.
     pub fn plan(&self) -> &Plan {
         &self.plan
@@ -117,23 +107,26 @@ impl<'a> Evaluation<'a> {
             *done += share / f64::from(plan.replications);
             task.reach(*done)
         };
-        let keeps_visits = self.visits.is_some();
+        let (keeps_visits, wait_limit) = (self.visits.is_some(), self.wait_limit);
+        let replayed = self.keeps_replays.then(|| self.seeds.numbered(0));
         let (mut summary, mut number) = (Summary::new(scenario, plan), 0);
         replicate(
             self.seeds,
             plan.replications,
             |seed| {
-                (contender.run)(&Setting {
+                contender.run(&Setting {
                     scenario,
                     plan,
                     policy_name: name,
                     seed,
                     keeps_visits,
+                    keeps_replay: replayed == Some(seed),
+                    wait_limit: wait_limit.unwrap_or_default(),
                     progress: &progress,
                 })
             },
-            |tally| {
-                summary.add(&tally);
+            |mut tally| {
+                summary.add(&mut tally);
                 number += 1;
                 self.visits
                     .as_mut()
@@ -141,9 +134,9 @@ impl<'a> Evaluation<'a> {
                     .map_or(Ok(()), |(sink, visits)| sink(name, number - 1, &visits))
             },
         )?;
-        let mut result = summary.finish(name);
+        let mut result = summary.finish(name, wait_limit.is_some());
         result.gap = self.optimum.and_then(|optimum| optimum.shortfall(result.reward_rate.mean));
-        result.notes.extend(contender.notes.iter().cloned());
+        result.notes.extend(contender.notes().iter().cloned());
         Ok(result)
     }
 
@@ -163,6 +156,7 @@ impl<'a> Evaluation<'a> {
             differences: pairs.map(|(index, baseline)| Difference::new(&policies[index], baseline)).collect(),
             policies,
             notes: Vec::new(),
+            source: self.scenario.clone(),
         })
     }
 }

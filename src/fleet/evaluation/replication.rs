@@ -1,6 +1,7 @@
 //! One run of a policy: warm-up, measured horizon and follow-up.
 
 use super::Plan;
+use super::replay::Recorder;
 use super::tally::{Outcome, RouteTally, Tally, Visit};
 use crate::engine::{Seed, Time};
 use crate::fleet::{Action, Event, Illegal, Policy, Scenario, Simulation, Totals, UavId};
@@ -18,6 +19,8 @@ pub(super) struct Setting<'a> {
     pub policy_name: &'a str,
     pub seed: Seed,
     pub keeps_visits: bool,
+    pub keeps_replay: bool,
+    pub wait_limit: Time,
     /// Hears each further share of this replication that is done, and may cancel it.
     pub progress: &'a dyn Fn(f64) -> Result<()>,
 }
@@ -51,6 +54,7 @@ pub(super) fn replicate_once(setting: &Setting, policy: impl Policy) -> Result<T
             served_by_stage: vec![0; stages],
             routes: vec![RouteTally::default(); scenario.demand().routes().len()],
             visits: setting.keeps_visits.then(Vec::new),
+            wait_limit: setting.wait_limit,
             ..Tally::default()
         },
         settled: 0,
@@ -60,9 +64,14 @@ pub(super) fn replicate_once(setting: &Setting, policy: impl Policy) -> Result<T
     };
     run.ask_policy()?;
     let at_start = run.run_until(start, u64::MAX)?;
-    let at_half = run.run_until(start + Time::from_ticks(horizon.ticks() / 2), u64::MAX)?;
+    let (usage_at_start, half) = (run.simulation.usage_at(start), Time::from_ticks(horizon.ticks() / 2));
+    if setting.keeps_replay {
+        run.record(Recorder::new(scenario, start, half))?;
+    }
+    let at_half = run.run_until(start + half, u64::MAX)?;
     let waiting_at_half = run.simulation.view().waiting();
     let at_end = run.run_until(run.end, u64::MAX)?;
+    run.tally.usage = run.simulation.usage_at(run.end).since(&usage_at_start);
     run.tally.reward = at_end.reward_since(&at_start, scenario);
     run.tally.waiting_ticks = at_end.waiting_ticks - at_start.waiting_ticks;
     run.tally.late_growth = f64::from(run.simulation.view().waiting()) - f64::from(waiting_at_half);
@@ -87,6 +96,18 @@ impl<P: Policy> Replication<'_, P> {
             }
         }
         Ok(self.simulation.totals_at(time))
+    }
+
+    /// Runs an instant at a time, so that the loop above needs no place for a recorder.
+    fn record(&mut self, mut recorder: Recorder) -> Result<()> {
+        recorder.note(self.simulation.view());
+        while recorder.has_room() && self.simulation.next_time() < recorder.end() {
+            let instant = self.simulation.next_time();
+            self.run_until(instant + Time::TICK, u64::MAX)?;
+            recorder.note(self.simulation.view());
+        }
+        self.tally.replay = Some(recorder.finish(self.simulation.view().now()));
+        Ok(())
     }
 
     #[inline(always)]

@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
+use super::replay::Replay;
 use super::{Customers, Plan};
 use crate::engine::TimeUnit;
+use crate::fleet::Scenario;
 use crate::mdp::Bounds;
 use crate::stats::{Estimate, TimeHistogram};
 
@@ -28,6 +30,8 @@ pub struct Comparison {
     pub differences: Vec<Difference>,
     /// What a reader must know about the run as a whole.
     pub notes: Vec<String>,
+    #[serde(skip)]
+    pub(crate) source: Scenario,
 }
 
 /// One policy's measures.
@@ -49,6 +53,12 @@ pub struct PolicyResult {
     /// All customers.
     #[serde(flatten)]
     pub service: Service,
+    /// The share of all arrivals who were escorted to the end with less than the
+    /// [limit](super::Evaluation::with_wait_limit) of waiting, if one was set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within_limit: Option<Estimate>,
+    /// What the UAVs did.
+    pub uav_time: UavTime,
     /// Whether the queues grew without bound. Mean waits are then left out.
     pub overloaded: bool,
     /// Whether, in some replication, the system was full and every UAV waited for good.
@@ -63,8 +73,55 @@ pub struct PolicyResult {
     pub jobs: Vec<JobResult>,
     /// Each route.
     pub routes: Vec<RouteResult>,
+    /// Each node.
+    pub nodes: Vec<NodeResult>,
     #[serde(skip)]
     pub(super) samples: Samples,
+    #[serde(skip)]
+    pub(crate) replay: Option<Replay>,
+}
+
+impl PolicyResult {
+    /// The same without its lists of jobs, routes and nodes.
+    pub(crate) fn summary(&self) -> Self {
+        Self {
+            jobs: Vec::new(),
+            routes: Vec::new(),
+            nodes: Vec::new(),
+            replay: None,
+            name: self.name.clone(),
+            service: self.service.clone(),
+            neglected_routes: self.neglected_routes.clone(),
+            shares: self.shares.clone(),
+            notes: self.notes.clone(),
+            samples: self.samples.clone(),
+            ..*self
+        }
+    }
+}
+
+/// The shares of the UAVs' time, which sum to 1.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[non_exhaustive]
+pub struct UavTime {
+    /// With a customer.
+    pub escorting: Estimate,
+    /// Flying empty.
+    pub flying: Estimate,
+    /// At a charger.
+    pub refuelling: Estimate,
+    /// With no job.
+    pub idle: Estimate,
+}
+
+/// One node.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct NodeResult {
+    /// Its name.
+    pub id: String,
+    /// The number of customers waiting there, averaged over time.
+    pub customers_waiting: f64,
 }
 
 /// Each replication's numerator and denominator, for pairing.

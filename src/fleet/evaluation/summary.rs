@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::results::{JobResult, PolicyResult, RouteResult, Samples, Service, Waits};
+use super::replay::Replay;
+use super::results::{JobResult, NodeResult, PolicyResult, RouteResult, Samples, Service, UavTime, Waits};
 use super::tally::{RouteTally, Tally};
 use super::{Customers, Plan};
 use crate::engine::TimeUnit;
@@ -21,6 +22,10 @@ pub(super) struct Summary<'a> {
     events: u64,
     samples: Samples,
     customers_waiting: Ratio,
+    uav_time: [Ratio; 4],
+    waits_by_node: Vec<f64>,
+    prompt: Ratio,
+    replay: Option<Replay>,
     jobs: Vec<Ratio>,
     all: ServiceSummary,
     routes: Vec<ServiceSummary>,
@@ -39,6 +44,10 @@ impl<'a> Summary<'a> {
             events: 0,
             samples: Samples::default(),
             customers_waiting: Ratio::default(),
+            uav_time: Default::default(),
+            waits_by_node: vec![0.0; scenario.network().nodes().len()],
+            prompt: Ratio::default(),
+            replay: None,
             jobs: vec![Ratio::default(); scenario.network().jobs().len()],
             all: ServiceSummary::default(),
             routes: vec![ServiceSummary::default(); scenario.demand().routes().len()],
@@ -50,7 +59,7 @@ impl<'a> Summary<'a> {
         }
     }
 
-    pub fn add(&mut self, tally: &Tally) {
+    pub fn add(&mut self, tally: &mut Tally) {
         let (unit, horizon) = (self.scenario.time_unit(), self.plan.horizon);
         let mut served = vec![0; self.jobs.len()];
         for (stage, count) in self.scenario.demand().stages().iter().zip(&tally.served_by_stage) {
@@ -69,6 +78,13 @@ impl<'a> Summary<'a> {
         self.samples.service_rate.push((served.iter().sum::<u64>() as f64, horizon));
         self.samples.wait.push((all.wait_ticks[0] / unit.ticks(), all.customers.admitted() as f64));
         self.customers_waiting.add(tally.waiting_ticks / unit.ticks(), horizon);
+        let (whole, [escorting, flying, refuelling]) =
+            (horizon * unit.ticks() * self.scenario.uavs() as f64, tally.usage.jobs);
+        let times = [escorting, flying, refuelling, (whole - escorting - flying - refuelling).max(0.0)];
+        self.uav_time.iter_mut().zip(times).for_each(|(share, time)| share.add(time, whole));
+        self.waits_by_node.iter_mut().zip(&tally.usage.waits).for_each(|(sum, ticks)| *sum += ticks);
+        self.prompt.add(tally.prompt as f64, all.customers.arrived as f64);
+        self.replay = self.replay.take().or(tally.replay.take());
         self.events += tally.events;
         self.late_growth += tally.late_growth;
         self.late_arrivals += tally.late_arrivals;
@@ -84,7 +100,8 @@ impl<'a> Summary<'a> {
         }
     }
 
-    pub fn finish(mut self, name: &str) -> PolicyResult {
+    /// `has_limit` says whether the waits were held against a limit.
+    pub fn finish(mut self, name: &str, has_limit: bool) -> PolicyResult {
         let (scenario, unit) = (self.scenario, self.scenario.time_unit());
         for route in &self.routes {
             self.all.histograms.iter_mut().zip(&route.histograms).for_each(|(all, part)| all.merge(part));
@@ -100,7 +117,25 @@ impl<'a> Summary<'a> {
             .map(|id| (network.job(id), &self.jobs[id]))
             .filter(|(job, _)| job.escort.is_some());
         let node_name = |node| network.node(node).id.clone();
+        let [escorting, flying, refuelling, idle] = self.uav_time.each_ref().map(rate);
+        let measured_ticks = self.plan.horizon * unit.ticks() * f64::from(self.plan.replications);
+        let node = |node| NodeResult {
+            id: node_name(node),
+            customers_waiting: self.waits_by_node[node] / measured_ticks,
+        };
+        // Replications that all agree give an interval of no width, however few their customers. Even if all
+        // were prompt, the true share could be this low.
+        let surest = 0.025_f64.powf(1.0 / self.all.customers.arrived as f64);
+        let within_limit = self.prompt.estimate().filter(|_| has_limit).map(|share| Estimate {
+            low: share.low.map(|low| low.clamp(0.0, surest)),
+            high: share.high.map(|high| high.min(1.0)),
+            ..share
+        });
         PolicyResult {
+            uav_time: UavTime { escorting, flying, refuelling, idle },
+            nodes: network.nodes().map(node).collect(),
+            within_limit,
+            replay: self.replay,
             name: name.to_owned(),
             events: self.events,
             gap: None,

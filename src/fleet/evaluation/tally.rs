@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::replay::Replay;
 use crate::engine::Time;
+use crate::fleet::simulation::Usage;
 use crate::fleet::{Counter, Customer, RouteId};
 use crate::stats::TimeHistogram;
 
@@ -117,6 +119,10 @@ pub(super) struct Tally {
     pub events: u64,
     pub reward: f64,
     pub waiting_ticks: f64,
+    pub usage: Usage,
+    /// The customers who were escorted to the end, and waited less than `wait_limit`.
+    pub prompt: u64,
+    pub wait_limit: Time,
     pub served_by_stage: Vec<u64>,
     pub routes: Vec<RouteTally>,
     /// Over the second half of the horizon: the rise in waiting customers, and the arrivals.
@@ -128,6 +134,7 @@ pub(super) struct Tally {
     pub counters: Vec<Counter>,
     /// Kept only on request.
     pub visits: Option<Vec<Visit>>,
+    pub replay: Option<Replay>,
 }
 
 impl Tally {
@@ -137,6 +144,9 @@ impl Tally {
         if !horizon.contains(&visit.arrived) {
             return 0;
         }
+        self.prompt += u64::from(
+            visit.outcome == Outcome::Completed && visit.pickup_wait + visit.handoff_wait < self.wait_limit,
+        );
         self.routes[visit.route].record(&visit);
         if let Some(visits) = &mut self.visits {
             visits.push(visit);

@@ -1,5 +1,6 @@
 //! The fleet as a continuous-time MDP, solved exactly.
 
+mod appraisal;
 mod block;
 mod fingerprint;
 mod layout;

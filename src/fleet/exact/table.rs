@@ -212,6 +212,10 @@ impl ValueTable {
         Position { fuel: uav.position.fuel.rounded_down(self.grid.fuel_step()), ..uav.position }
     }
 
+    pub(super) fn knows(&self, activity: Activity) -> bool {
+        self.uav_numbers.contains_key(&activity)
+    }
+
     /// The number of the one-UAV state in which `action` ends at `end`.
     #[inline]
     pub(crate) fn uav_number(&self, action: Action, end: Position) -> u32 {

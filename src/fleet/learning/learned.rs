@@ -95,15 +95,6 @@ impl Learned {
         contender.with_notes(self.notes())
     }
 
-    /// For `anticipatory`, the policy itself, to step a simulation with. It ignores the check against `greedy`.
-    pub fn anticipatory(&self) -> Option<impl Policy> {
-        if let Knowledge::Network(network) = &self.knowledge {
-            Some(Anticipatory::new(network))
-        } else {
-            None
-        }
-    }
-
     /// How it was trained.
     pub fn training(&self) -> &Training {
         &self.training
@@ -171,6 +162,18 @@ impl Policy for ByTable<'_> {
         self.options.list[self.trust.best(self.table, keys, guide).0].0
     }
 
+    fn appraise(&mut self, view: &View, uav: UavId) -> Vec<(Action, f64)> {
+        let mut options = self.options.clone();
+        options.fill(view, uav);
+        self.keys.perceive(view, uav, &options);
+        let entries = options
+            .list
+            .iter()
+            .zip(&self.keys.keys)
+            .map(|(&(action, _), &key)| (action, self.table.get(key)));
+        entries.filter(|(_, entry)| entry.visits > 0).map(|(action, entry)| (action, entry.value)).collect()
+    }
+
     fn counters(&self) -> Vec<Counter> {
         vec![self.fallback]
     }
@@ -187,6 +190,18 @@ impl Policy for ByWeights<'_> {
         self.options.fill(view, uav);
         self.features.perceive(view, uav, &self.options);
         self.options.list[self.softmax.draw(&self.features.rows)].0
+    }
+
+    fn appraise(&mut self, view: &View, uav: UavId) -> Vec<(Action, f64)> {
+        let mut options = self.options.clone();
+        options.fill(view, uav);
+        self.features.perceive(view, uav, &options);
+        options
+            .list
+            .iter()
+            .zip(&self.features.rows)
+            .map(|(&(action, _), &row)| (action, self.softmax.score(row)))
+            .collect()
     }
 }
 

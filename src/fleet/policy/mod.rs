@@ -26,6 +26,12 @@ pub trait Policy {
         view.next_to_ask(last)
     }
 
+    /// What it takes the actions of the idle `uav` to be worth, for `explain`. Only their differences count.
+    /// Actions that it has no value for are left out, as by default all are.
+    fn appraise(&mut self, _view: &View, _uav: UavId) -> Vec<(Action, f64)> {
+        Vec::new()
+    }
+
     /// Counts that the report should give as shares, such as how often a search was cut short.
     fn counters(&self) -> Vec<Counter> {
         Vec::new()

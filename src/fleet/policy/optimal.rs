@@ -22,6 +22,10 @@ impl ValueTable {
 }
 
 impl Policy for TablePolicy<'_> {
+    fn appraise(&mut self, view: &View, uav: UavId) -> Vec<(Action, f64)> {
+        self.table.appraise(view, uav)
+    }
+
     fn decide(&mut self, view: &View, uav: UavId) -> Action {
         let Self { table, fleet, queues } = self;
         fleet.clear();

@@ -15,7 +15,6 @@ use crate::{Error, Result};
 const MOST_NODES: usize = 1_000_000;
 const MOST_SECTIONS: usize = 4_000_000;
 const MOST_ROUTES: usize = 1_000_000;
-const MOST_UAVS: u32 = 100_000;
 /// Rewards and costs stay far from the range of `f32`.
 const MOST_MONEY: f64 = 1e15;
 /// About 32 years.
@@ -57,7 +56,7 @@ pub(super) fn scenario(file: ScenarioFile, default_name: String) -> Result<Scena
 
     let (fleet, limits) = (file.fleet, file.limits.unwrap_or_default());
     require!(
-        (1..=MOST_UAVS).contains(&fleet.uavs),
+        (1..=Scenario::MOST_UAVS).contains(&fleet.uavs),
         "fleet.uavs",
         "must be from 1 to 100,000, not {}",
         fleet.uavs

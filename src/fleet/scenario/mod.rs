@@ -41,6 +41,9 @@ pub(super) struct Samplers {
 }
 
 impl Scenario {
+    /// The largest fleet.
+    pub const MOST_UAVS: u32 = 100_000;
+
     /// Reads and checks a scenario file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         Self::new(&Document::read(path)?)

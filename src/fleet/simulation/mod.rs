@@ -1,14 +1,16 @@
 //! The simulation, which can be stepped from decision to decision.
 
 mod queues;
+mod usage;
 mod view;
 
 use rand_distr::{Distribution, Exp1};
 
 pub use queues::Customer;
+pub(crate) use usage::Usage;
 pub use view::{Event, Uav, View};
 
-use super::{Action, Illegal, RouteId, Scenario, StageId, UavId};
+use super::{Action, Illegal, Position, RouteId, Scenario, StageId, UavId};
 use crate::engine::{Calendar, Seed, Stream, Time};
 
 /// One run of a scenario.
@@ -44,6 +46,8 @@ pub struct Simulation<'a> {
     escorts: Seed,
     mean_gap: f64,
     totals: Totals,
+    /// Of the jobs and waits that are over.
+    usage: Usage,
     departed: Vec<Customer>,
     /// The UAV that [`advance`](Self::advance) last named at this instant.
     asked: Option<UavId>,
@@ -84,8 +88,18 @@ impl Totals {
 impl<'a> Simulation<'a> {
     /// The scenario at time 0, with every UAV yet to be asked.
     pub fn new(scenario: &'a Scenario, seed: Seed) -> Self {
+        Self::starting_at(scenario, seed, |uav| scenario.start(uav))
+    }
+
+    /// The same with the UAVs elsewhere. Each must have the fuel to reach an RSS.
+    pub(crate) fn starting_at(
+        scenario: &'a Scenario,
+        seed: Seed,
+        position: impl Fn(UavId) -> Position,
+    ) -> Self {
         let mut simulation = Self {
-            view: View::new(scenario),
+            view: View::new(scenario, position),
+            usage: Usage { waits: vec![0.0; scenario.network().nodes().len()], ..Usage::default() },
             calendar: Calendar::new(scenario.uavs() as u32 + 1),
             arrivals: seed.named("arrivals").stream(),
             flights: seed.named("flights").stream(),
@@ -162,11 +176,21 @@ impl<'a> Simulation<'a> {
         }
     }
 
+    /// When the next event comes. No policy may know it.
+    pub(crate) fn next_time(&mut self) -> Time {
+        self.calendar.next_time()
+    }
+
     /// The running sums at `time`, which must lie between the present and the next event.
     #[inline]
     pub(crate) fn totals_at(&self, time: Time) -> Totals {
         let waited = f64::from(self.view.waiting()) * (time - self.view.now).ticks() as f64;
         Totals { waiting_ticks: self.totals.waiting_ticks + waited, ..self.totals }
+    }
+
+    /// Where time has gone up to `time`, which must lie between the present and the next event.
+    pub(crate) fn usage_at(&self, time: Time) -> Usage {
+        self.usage.clone().until(&self.view, time)
     }
 
     /// Answers for an idle UAV. An illegal action changes nothing.
@@ -190,6 +214,8 @@ impl<'a> Simulation<'a> {
             Action::Escort(stage) => {
                 let customer = view.queues.take_first(stage, &scenario.demand().stages()[stage]);
                 let customer = view.escorted[id].insert(customer.ok_or(Illegal::NoCustomer)?);
+                self.usage.waits[view.uavs[id].position.node] +=
+                    (now - customer.waiting_since).ticks() as f64;
                 customer.end_wait(now);
                 scenario.samplers.escort.sample(mean, &mut customer.durations)
             }
@@ -263,6 +289,7 @@ impl<'a> Simulation<'a> {
         if action.is_wait() {
             return;
         }
+        self.usage.jobs[Usage::kind(action)] += (view.now - uav.since).ticks() as f64;
         (uav.since, uav.mean) = (view.now, Time::ZERO);
         view.answered[id] = View::NOT_ANSWERED;
         view.idle += 1;

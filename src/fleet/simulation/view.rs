@@ -57,10 +57,10 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub(super) fn new(scenario: &'a Scenario) -> Self {
+    pub(super) fn new(scenario: &'a Scenario, position: impl Fn(UavId) -> Position) -> Self {
         let mut uavs_by_node = vec![Vec::new(); scenario.network().nodes().len()];
         let start = |uav| {
-            let position = scenario.start(uav);
+            let position = position(uav);
             uavs_by_node[position.node].push(uav);
             Uav { position, action: Action::Wait, since: Time::ZERO, mean: Time::ZERO }
         };

@@ -19,6 +19,11 @@ impl<const N: usize> Softmax<N> {
         Self { weights: weights.into(), random, chances: Vec::new() }
     }
 
+    /// The weighted sum of an option's features.
+    pub fn score(&self, features: [f64; N]) -> f64 {
+        self.weights.dot(&features.into())
+    }
+
     /// Draws one of `options`, of which there must be at least one.
     #[inline]
     pub fn draw(&mut self, options: &[[f64; N]]) -> usize {

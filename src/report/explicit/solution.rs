@@ -7,7 +7,7 @@ use crate::Result;
 use crate::grid::GridMap;
 use crate::mdp::{Bounds, Criterion, ExplicitMdp, Method, Optimal};
 use crate::report::text::{Page, bounds, counted, decimals};
-use crate::report::{Folder, Report};
+use crate::report::{Folder, Report, WebPage};
 
 /// The optimal values and policy of a grid or a general MDP.
 #[derive(Debug, Clone, Serialize)]
@@ -35,6 +35,22 @@ impl ExplicitSolution {
 }
 
 impl Report for ExplicitSolution {
+    fn web_page(&self) -> WebPage {
+        let finding = match self.gain {
+            Some(gain) => format!(
+                "The best average reward is {} per step. Values are relative to the start's.",
+                bounds(gain)
+            ),
+            None => format!(
+                "These actions give the best {} from each of {}, proven to within {:e}.",
+                self.discount,
+                counted(self.states, "state"),
+                self.tolerance
+            ),
+        };
+        WebPage::new("values", &self.scenario, finding, serde_json::json!({"states": self.table.for_page()}))
+    }
+
     fn text(&self) -> String {
         let (states, sweeps) = (counted(self.states, "state"), counted(self.sweeps as usize, "sweep"));
         let mut page = Page::default();

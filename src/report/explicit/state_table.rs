@@ -67,6 +67,18 @@ impl StateTable {
         );
     }
 
+    /// For a page: the first states' names, values and actions, and a grid's rows if it is shown whole.
+    pub(in crate::report) fn for_page(&self) -> serde_json::Value {
+        const MOST_CELLS: usize = 250_000;
+        let map = self.map.as_ref().filter(|map| map.cells() <= MOST_CELLS);
+        let state = |state| {
+            let action = self.action(state);
+            (self.mdp.state_name(state), self.values[state], action, action.and_then(GridMap::arrow))
+        };
+        let shown = if map.is_some() { self.states() } else { self.states().min(MOST_ROWS) };
+        serde_json::json!({"count": self.states(), "shown": (0..shown).map(state).collect::<Vec<_>>(), "rows": map.map(GridMap::rows)})
+    }
+
     /// Adds `values.csv`.
     pub fn add_files(&self, folder: &mut Folder) -> Result<()> {
         let rows = (0..self.states()).map(|state| {

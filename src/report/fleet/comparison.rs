@@ -1,10 +1,11 @@
 //! What `simulate` and `compare` say of a fleet.
 
-use super::files;
+use super::{files, page};
 use crate::Result;
 use crate::fleet::{Comparison, Difference, PolicyResult, Service, Waits};
 use crate::report::text::{Page, bounds, counted, estimates, figure, gap, percent, setting, verdict};
-use crate::report::{Folder, Report};
+use crate::report::{Folder, Measures, Report, WebPage};
+use crate::stats::Estimate;
 use crate::store::grouped;
 
 /// Longer lists of routes and jobs are cut to their most telling rows.
@@ -34,9 +35,37 @@ impl Report for Comparison {
         files::add_tables(self, folder)?;
         files::add_histogram_logs(self, folder)
     }
+
+    fn web_page(&self) -> WebPage {
+        page::page(self)
+    }
 }
 
 impl Comparison {
+    /// The first policy's figures, as a cell of a sweep.
+    pub fn measures(&self, has_goal: bool) -> Measures {
+        let policy @ PolicyResult { service, .. } = &self.policies[0];
+        let exactly = |mean: Option<f64>| mean.map(|mean| Estimate { mean, low: None, high: None });
+        let notes = policy.notes.clone();
+        let measures = Measures {
+            overloaded: policy.overloaded,
+            optimum: self.optimum,
+            run: serde_json::json!(self.plan),
+            notes,
+            ..Measures::default()
+        }
+        .with("reward_rate", Some(policy.reward_rate))
+        .with("service_rate", Some(policy.service_rate))
+        .with("wait", service.wait.mean)
+        .with("pickup_wait", service.pickup_wait.mean)
+        .with("handoff_wait", service.handoff_wait.mean)
+        .with("wait_p95", exactly(service.wait.p95))
+        .with("wait_p99", exactly(service.wait.p99))
+        .with("turned_away_share", service.turned_away_share)
+        .with("idle_share", Some(policy.uav_time.idle));
+        if has_goal { measures.with("within_goal", policy.within_limit) } else { measures }
+    }
+
     fn heading(&self, page: &mut Page) {
         let (plan, unit) = (self.plan, self.time_unit);
         let run = format!(

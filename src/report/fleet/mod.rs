@@ -2,9 +2,12 @@
 
 mod check;
 mod comparison;
+mod explanation;
 mod files;
+mod page;
 mod solution;
 
 pub use check::{FleetCheck, MdpCheck};
+pub use explanation::{FleetChoices, FleetLosses};
 pub use files::CustomerRows;
 pub use solution::FleetSolution;

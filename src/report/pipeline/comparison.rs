@@ -1,13 +1,15 @@
 //! What `simulate` and `compare` say of a pipeline.
 
 use serde::Serialize;
+use serde_json::json;
 
 use crate::Result;
 use crate::pipeline::bounds::{Bounded, PerformanceBounds};
 use crate::pipeline::{CostDifference, EpisodePlan, Pipeline, PolicyCost};
 use crate::report::csv::{Row, write_rows};
+use crate::report::html::{Standing, finding};
 use crate::report::text::{Page, counted, decimals, estimates, figure, gap, percent, verdict};
-use crate::report::{Folder, Report};
+use crate::report::{Folder, Measures, Report, WebPage};
 
 /// Several policies on the same episodes.
 #[derive(Debug, Clone, Serialize)]
@@ -64,6 +66,12 @@ impl PipelineComparison {
         }
     }
 
+    /// The first policy's figures, as a cell of a sweep.
+    pub fn measures(&self) -> Measures {
+        let measures = Measures { run: json!(self.plan), notes: self.notes.clone(), ..Measures::default() };
+        measures.with("cost", Some(self.policies[0].result.cost))
+    }
+
     fn add_bounds(&self, page: &mut Page) {
         let mut rows = Vec::new();
         for (name, bounds) in
@@ -96,6 +104,34 @@ impl PipelineComparison {
 }
 
 impl Report for PipelineComparison {
+    fn web_page(&self) -> WebPage {
+        let mut ranked: Vec<&Ranked> = self.policies.iter().collect();
+        ranked.sort_by_key(|policy| policy.rank);
+        let (best, results) = (ranked[0], ranked.iter().map(|policy| &policy.result));
+        let standings: Vec<Standing> = results
+            .map(|result| Standing {
+                name: &result.name,
+                score: result.cost,
+                from_best: Some(result.less(&best.result).cost),
+            })
+            .collect();
+        let distance = match best.gap {
+            Some(_) => format!(
+                "It is at most {} above the optimum.",
+                gap(best.gap, best.result.cost, self.lower_bound)
+            ),
+            None => "The optimum is not known.".into(),
+        };
+        let sentence = format!("{} {distance}", finding(&standings, |score| format!("costs {score}")));
+        let traces: Vec<_> = self.policies.iter().map(|policy| &policy.result.trace).collect();
+        WebPage::new(
+            "pipeline",
+            &self.scenario,
+            sentence,
+            json!({"seed": self.plan.seed, "results": self, "traces": traces}),
+        )
+    }
+
     fn text(&self) -> String {
         let mut page = Page::default();
         let run = format!(

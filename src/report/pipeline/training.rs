@@ -7,7 +7,7 @@ use crate::pipeline::Pipeline;
 use crate::pipeline::network::{CostFit, Iteration};
 use crate::report::csv::{Row, write_rows};
 use crate::report::text::{Page, estimates, figure};
-use crate::report::{Folder, Report};
+use crate::report::{Folder, Report, WebPage};
 use crate::store::grouped;
 
 /// A network that has just been trained.
@@ -40,6 +40,16 @@ impl PipelineTraining {
 }
 
 impl Report for PipelineTraining {
+    fn web_page(&self) -> WebPage {
+        let Some(kept) = self.iterations.iter().find(|iteration| iteration.kept) else {
+            return WebPage::of_text(&self.text());
+        };
+        let [cost, saving] =
+            [kept.cost, kept.saving].map(|estimate| estimates([Some(estimate)], false).remove(0));
+        let finding = format!("The network costs {cost}, which saves {saving} on greedy.");
+        WebPage::new("iterations", &self.scenario, finding, serde_json::json!(self))
+    }
+
     fn text(&self) -> String {
         let mut page = Page::default();
         page.lines([

@@ -6,4 +6,5 @@ mod manual;
 mod output;
 mod repeatability;
 mod settings;
+mod sweeps;
 mod training;

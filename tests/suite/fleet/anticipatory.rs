@@ -69,7 +69,9 @@ fn if_it_is_no_better_it_acts_as_greedy_and_says_so() {
 fn a_full_queue_at_any_stage_drains() {
     let (folder, campus) = (tempfile::tempdir().unwrap(), shipped("campus", ""));
     let path = folder.path().join("saved");
-    train(&campus, 60_000).save(PendingFile::create(&path).unwrap()).unwrap();
+    let learned = train(&campus, 60_000);
+    assert!(learned.training().check.passed);
+    learned.save(PendingFile::create(&path).unwrap()).unwrap();
     for changes in ["demand_scale=0", "limits=null demand_scale=0.6"] {
         let scenario = shipped("campus", changes);
         let (learned, demand) = (Learned::load(&path, &scenario).unwrap(), scenario.demand());
@@ -78,7 +80,7 @@ fn a_full_queue_at_any_stage_drains() {
                 let mut simulation = Simulation::new(&scenario, Seed::new(route as u64));
                 (0..40).for_each(|_| simulation.place(RouteId::new(route), stage));
                 let end: Time = scenario.time_unit().time(1500.0);
-                play(&mut simulation, &mut learned.anticipatory().unwrap(), end);
+                play(&mut simulation, &mut *learned.contender("it").policy(Seed::new(1).stream()), end);
                 let view = simulation.view();
                 let left = view.stages_waiting().filter(|&stage| view.queue(stage)[0].number < 40).count();
                 assert_eq!(left, 0, "{changes}: {}", demand.path(stage, scenario.network()).join(" "));

@@ -2,6 +2,7 @@
 
 mod anticipatory;
 mod by_hand;
+mod explanation;
 mod learning;
 mod policies;
 mod properties;

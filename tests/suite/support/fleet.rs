@@ -33,7 +33,7 @@ pub fn town(nodes: u32, uavs: u32, changes: &str) -> Scenario {
 }
 
 /// Lets `policy` decide until `end`, or until nothing more happens.
-pub fn play(simulation: &mut Simulation, policy: &mut impl Policy, end: Time) {
+pub fn play(simulation: &mut Simulation, policy: &mut dyn Policy, end: Time) {
     loop {
         let mut last = None;
         while let Some(uav) = policy.next_uav(simulation.view(), last) {
@@ -49,14 +49,17 @@ pub fn play(simulation: &mut Simulation, policy: &mut impl Policy, end: Time) {
 
 /// A plain queue with one server and a mean service time of 1: the flight back is free and all but instant.
 pub fn queue(rate: f64, changes: &str) -> Scenario {
-    let file = json!({
+    scenario(&queue_file(rate), changes)
+}
+
+pub fn queue_file(rate: f64) -> Value {
+    json!({
         "version": 1, "kind": "fleet",
         "nodes": [{"id": "R", "kind": "rss"}, {"id": "B", "kind": "hp"}],
         "sections": [{"from": "R", "to": "B", "fly": 1e-6, "fly_fuel": 0, "escort": 1, "escort_fuel": 0}],
         "routes": [{"path": ["R", "B"], "rate": rate}],
         "fleet": {"uavs": 1, "fuel": 1, "refuel": 1},
-    });
-    scenario(&file, changes)
+    })
 }
 
 pub fn solve(scenario: &Scenario) -> ValueTable {

@@ -110,6 +110,16 @@ impl Policy for Anticipatory<'_> {
         self.follower.planner.plan[self.handed - 1].1
     }
 
+    fn appraise(&mut self, view: &View, uav: UavId) -> Vec<(Action, f64)> {
+        let (mut planner, mut values) = (Planner::default(), vec![(Action::Wait, 0.0)]);
+        planner.urgency = self.follower.planner.urgency;
+        planner.field.fill(self.network, view);
+        planner.weigh_jobs(self.network, view, view.uavs()[uav].position, true, |choice| {
+            values.push((choice.action, f64::from(choice.appeal) * self.network.layout.reward));
+        });
+        values
+    }
+
     fn counters(&self) -> Vec<Counter> {
         vec![self.rescue.counter]
     }

@@ -1,0 +1,177 @@
+//! The `sweep` command: a grid of scenarios, each under each policy, and the smallest fleet that meets a goal.
+
+mod axis;
+mod cells;
+mod goal;
+mod sizing;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+pub use axis::Axis;
+use cells::{Cells, fingerprint};
+pub use goal::Goal;
+
+use super::kind::Kind;
+use super::policy_source::{Origin, PolicySource};
+use super::{fleet, pipeline};
+use crate::error::require;
+use crate::experiment::DEFAULT_SEED;
+use crate::fleet::{Plan, RunOptions, Scenario};
+use crate::progress::{Parts, Progress};
+use crate::report::{Cell, FLEET_SIZE, Folder, ServiceGoal, Sweep};
+use crate::store::{Document, Override, grouped};
+use crate::{Error, Result};
+
+const MOST_CELLS: usize = 100_000;
+
+/// What [`sweep`] is asked to do.
+#[derive(Debug, Clone, Default)]
+pub struct SweepOptions {
+    /// Every combination of their values is a scenario. The last changes fastest.
+    pub axes: Vec<Axis>,
+    /// Built-in names, and files of settings or saved policies. If empty, a strong one and `greedy`.
+    pub policies: Vec<String>,
+    /// The size and seed of each cell's run.
+    pub run: RunOptions,
+    /// With this, the smallest fleet that meets it is found: among the sizes of an axis, or else by search.
+    pub goal: Option<Goal>,
+}
+
+struct Entrant {
+    name: String,
+    /// As the user gave it, and its fingerprint.
+    policy: (String, String),
+    /// Solving takes all cores and may take most of the memory, so it runs alone.
+    runs_alone: bool,
+}
+
+/// Measures each policy on each scenario of a grid, on common random numbers.
+///
+/// Each finished cell is kept in `folder`, and is used again by any sweep that has a cell with the same
+/// settings. A cell that fails is part of the report. It is an error only if all do.
+pub fn sweep(
+    document: &Document,
+    options: &SweepOptions,
+    folder: Option<&Folder>,
+    progress: &dyn Progress,
+) -> Result<Sweep> {
+    let kind = Kind::of(document)?;
+    let entrants = entrants(document, kind, &options.policies)?;
+    let combinations = combinations(options, kind, entrants.len())?;
+    let searches = options.goal.is_some() && options.axes.iter().all(|axis| axis.key() != FLEET_SIZE);
+    let changed = |changes: &[Override]| document.clone().with(changes);
+    let mut candidates = [&[][..]].into_iter().chain(combinations.iter().map(Vec::as_slice));
+    let given = (kind == Kind::Fleet)
+        .then(|| candidates.find_map(|changes| Scenario::new(&changed(changes).ok()?).ok()))
+        .flatten();
+    let common = given
+        .as_ref()
+        .map(|given| Ok((Plan::new(given, options.run)?, given.time_unit().ticks())))
+        .transpose()?;
+    let folder = folder.map(|folder| folder.path().join("cells"));
+    let cells = Cells { kind, run: options.run, common, goal: options.goal, folder };
+
+    let items: Vec<_> = combinations
+        .iter()
+        .flat_map(|changes| entrants.iter().map(move |entrant| (changes, entrant)))
+        .collect();
+    let parts = Parts::begin(progress, "Sweeping", items.len());
+    let run_item = |index: usize| {
+        let ((changes, entrant), progress) = (items[index], parts.part(index));
+        let run_cell = |changes: &[Override]| {
+            let result = match changed(changes)
+                .and_then(|document| cells.measure(&document, &entrant.policy, &progress))
+            {
+                Err(error @ (Error::Cancelled | Error::Output { .. })) => return Err(error),
+                result => result.map_err(|error| error.to_string()),
+            };
+            Ok(Cell::new(changes, &entrant.name, result))
+        };
+        let found = match options.goal.filter(|_| searches) {
+            Some(goal) => sizing::search(changed(changes), changes, goal, run_cell),
+            None => run_cell(changes).map(|cell| vec![cell]),
+        };
+        progress.reach(1.0);
+        found
+    };
+    let (alone, together): (Vec<usize>, Vec<usize>) =
+        (0..items.len()).partition(|&index| items[index].1.runs_alone);
+    let mut finished = on_every_thread(&together, run_item)?;
+    for index in alone {
+        finished.push((index, run_item(index)?));
+    }
+    finished.sort_by_key(|&(index, _)| index);
+    let cells: Vec<Cell> = finished.into_iter().flat_map(|(_, cells)| cells).collect();
+    if cells.iter().all(|cell| cell.error().is_some()) {
+        return Err(Error::Input(format!(
+            "every cell failed, the first with: {}",
+            cells[0].error().unwrap_or_default()
+        )));
+    }
+
+    let unit = given.as_ref().map(Scenario::time_unit);
+    let goal = options
+        .goal
+        .zip(unit)
+        .map(|(goal, unit)| ServiceGoal { share: goal.share, wait: goal.wait_in(unit) });
+    let name = document.parse::<serde_json::Value>()?["name"]
+        .as_str()
+        .map_or_else(|| document.stem(), str::to_owned);
+    Ok(Sweep::new((name, unit), options.run.seed.unwrap_or(DEFAULT_SEED), goal, cells))
+}
+
+fn entrants(document: &Document, kind: Kind, named: &[String]) -> Result<Vec<Entrant>> {
+    let (built_in, usual) = match kind {
+        Kind::Fleet => (&fleet::BUILT_IN[..], ["anticipatory", "greedy"]),
+        Kind::Pipeline => (&pipeline::BUILT_IN[..], ["index", "greedy"]),
+        Kind::Grid | Kind::Mdp => return Err(kind.has_no_policies(document)),
+    };
+    let named = if named.is_empty() { usual.map(String::from).into() } else { named.to_vec() };
+    let entrant = |(source, text): (PolicySource, String)| {
+        let fingerprint = fingerprint(&text, built_in.contains(&text.as_str()))?;
+        let runs_alone = matches!(source.origin, Origin::BuiltIn("mdp", _));
+        Ok(Entrant { name: source.name, policy: (text, fingerprint), runs_alone })
+    };
+    PolicySource::resolve_all(&named, built_in)?.into_iter().zip(named).map(entrant).collect()
+}
+
+fn combinations(options: &SweepOptions, kind: Kind, policies: usize) -> Result<Vec<Vec<Override>>> {
+    let SweepOptions { axes, goal, run, .. } = options;
+    require!(!axes.is_empty() || goal.is_some(), "--vary", "is needed, unless a --goal is given");
+    require!(goal.is_none() || kind == Kind::Fleet, "--goal", "is for fleets");
+    require!(
+        goal.is_none() || run.replications != Some(1),
+        "--goal",
+        "needs two or more replications, for an interval"
+    );
+    let cells = axes.iter().fold(policies, |cells, axis| cells.saturating_mul(axis.0.len()));
+    require!(cells <= MOST_CELLS, "--vary", "makes {} cells; the limit is 100,000", grouped(cells as u64));
+    let mut combinations = vec![Vec::new()];
+    for (index, axis) in axes.iter().enumerate() {
+        require!(
+            axes[..index].iter().all(|other| other.key() != axis.key()),
+            "--vary",
+            "`{}` is given twice",
+            axis.key()
+        );
+        let extended = |changes: Vec<Override>| {
+            axis.0.iter().map(move |change| [&changes[..], std::slice::from_ref(change)].concat())
+        };
+        combinations = combinations.into_iter().flat_map(extended).collect();
+    }
+    Ok(combinations)
+}
+
+/// Each thread takes the next item when it is done with one, and helps the others once none is left.
+fn on_every_thread<T: Send>(
+    items: &[usize],
+    run: impl Fn(usize) -> Result<T> + Sync,
+) -> Result<Vec<(usize, T)>> {
+    let next = AtomicUsize::new(0);
+    let by_thread = rayon::broadcast(|_| {
+        let taken = std::iter::from_fn(|| items.get(next.fetch_add(1, Relaxed)));
+        let finished: Result<Vec<_>> = taken.map(|&item| Ok((item, run(item)?))).collect();
+        finished.inspect_err(|_| next.store(items.len(), Relaxed))
+    });
+    Ok(by_thread.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}

@@ -1,0 +1,97 @@
+//! What a policy does in one state, and what it makes of the alternatives.
+
+use serde::Serialize;
+
+use crate::engine::Seed;
+use crate::error::require;
+use crate::fleet::{Action, Contender, Policy, Simulation, UavId, ValueTable, View};
+use crate::{Error, Result};
+
+/// One idle UAV's decision, taken after those before it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Decision {
+    /// Its index.
+    pub uav: usize,
+    /// Where it stands.
+    pub node: String,
+    /// Its fuel.
+    pub fuel: f64,
+    /// What the policy tells it to do.
+    pub action: String,
+    /// All that it may do.
+    pub alternatives: Vec<Alternative>,
+}
+
+/// A legal action. Each value is given less the best of its kind, so the best is 0.
+#[derive(Debug, Clone, Serialize)]
+pub struct Alternative {
+    /// The action, in words.
+    pub action: String,
+    /// The policy's own value, if it has one.
+    pub value: Option<f64>,
+    /// The value under the best play, in reward, where the optimum is known.
+    pub optimal_value: Option<f64>,
+}
+
+/// Lets `contender` decide in the state of `simulation`, and explains each idle one of the first `uavs`.
+pub fn explain_choices(
+    mut simulation: Simulation,
+    uavs: usize,
+    contender: &Contender,
+    optimum: Option<&ValueTable>,
+) -> Result<Vec<Decision>> {
+    let explained = |view: &View, uav: UavId| uav.index() < uavs && view.can_ask(uav);
+    let any_idle = (0..uavs).any(|uav| explained(simulation.view(), UavId::new(uav)));
+    require!(any_idle, "--uav", "every UAV that is described has a job, so there is nothing to decide");
+    let (mut policy, mut decisions, mut last) = (contender.policy(Seed::new(0).stream()), Vec::new(), None);
+    while let Some(uav) = policy.next_uav(simulation.view(), last) {
+        let view = simulation.view();
+        let action = policy.decide(view, uav);
+        if explained(view, uav) {
+            decisions.push(decision(view, uav, action, &mut *policy, optimum));
+        }
+        simulation.apply(uav, action).map_err(|why| Error::IllegalAction {
+            policy: contender.name().into(),
+            time: 0.0,
+            reason: why.to_string(),
+        })?;
+        last = Some(uav);
+    }
+    let unasked = (0..uavs).map(UavId::new).filter(|&uav| explained(simulation.view(), uav));
+    decisions
+        .extend(unasked.map(|uav| decision(simulation.view(), uav, Action::Wait, &mut *policy, optimum)));
+    Ok(decisions)
+}
+
+fn decision(
+    view: &View,
+    uav: UavId,
+    action: Action,
+    policy: &mut dyn Policy,
+    optimum: Option<&ValueTable>,
+) -> Decision {
+    let (scenario, at) = (view.scenario(), view.uavs()[uav].position);
+    let (own, optimal) =
+        (policy.appraise(view, uav), optimum.map(|table| table.appraise(view, uav)).unwrap_or_default());
+    let behind = |values: &[(Action, f64)], action| {
+        let best = values.iter().map(|&(_, value)| value).reduce(f64::max)?;
+        values.iter().find(|&&(other, _)| other == action).map(|(_, value)| value - best)
+    };
+    let alternative = |action| Alternative {
+        action: scenario.describe(action),
+        value: behind(&own, action),
+        optimal_value: behind(&optimal, action),
+    };
+    Decision {
+        uav: uav.index(),
+        node: scenario.network().node(at.node).id.clone(),
+        fuel: at.fuel.amount(),
+        action: scenario.describe(if action.is_wait() { Action::Wait } else { action }),
+        alternatives: view
+            .legal_jobs(uav)
+            .map(|(action, _)| action)
+            .chain([Action::Wait])
+            .map(alternative)
+            .collect(),
+    }
+}

@@ -1,0 +1,151 @@
+//! A state of the fleet in words that a user can type.
+
+use serde::Serialize;
+
+use crate::engine::Seed;
+use crate::error::require;
+use crate::fleet::{Action, Fuel, NodeId, Position, RouteId, Scenario, Simulation, StageId, UavId, View};
+use crate::store::unknown;
+use crate::{Error, Result};
+
+/// UAVs and waiting customers, each as parts with colons between.
+///
+/// A UAV is its node and its fuel there, as in `A:5`, and then any job that it has begun from there: `refuel`,
+/// `fly:B`, or `escort:H:B` with the rest of its customer's walk. A customer is the rest of their walk, as in
+/// `A:H:B`. UAVs that are left out stand full where they would at time 0.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Situation {
+    /// In order.
+    pub uavs: Vec<String>,
+    /// In order of arrival.
+    pub customers: Vec<String>,
+}
+
+impl Situation {
+    /// The state in `view`.
+    pub fn of(view: &View) -> Self {
+        let (scenario, network) = (view.scenario(), view.scenario().network());
+        let path = |stage| scenario.demand().path(stage, network);
+        let uav = |uav: &crate::fleet::Uav| {
+            let (node, fuel) = (&network.node(uav.position.node).id, uav.position.fuel);
+            match uav.action {
+                Action::Fly(job) => {
+                    let job = network.job(job);
+                    format!("{}:{}:fly:{node}", network.node(job.from).id, fuel + job.fly.fuel)
+                }
+                Action::Escort(stage) => {
+                    let before = fuel + scenario.demand().stages()[stage].cost.fuel;
+                    format!("{}:{before}:escort:{}", path(stage)[0], path(stage)[1..].join(":"))
+                }
+                Action::Refuel => format!("{node}:0:refuel"),
+                Action::Wait | Action::WaitUntil(_) => format!("{node}:{fuel}"),
+            }
+        };
+        let queue = |stage| std::iter::repeat_n(path(stage).join(":"), view.queue(stage).len());
+        Self {
+            uavs: view.uavs().iter().map(uav).collect(),
+            customers: view.stages_waiting().flat_map(queue).collect(),
+        }
+    }
+
+    /// A simulation in this state, in which the idle UAVs are yet to be asked.
+    pub fn arrange<'a>(&self, scenario: &'a Scenario, seed: Seed) -> Result<Simulation<'a>> {
+        require!(
+            self.uavs.len() <= scenario.uavs(),
+            "--uav",
+            "is given {} times, but the fleet has {}",
+            self.uavs.len(),
+            scenario.uavs()
+        );
+        let of_uav = |text: &str, error: Error| error.within(format_args!("--uav {text}"));
+        let uavs = self.uavs.iter().map(|text| read_uav(scenario, text).map_err(|error| of_uav(text, error)));
+        let uavs = uavs.collect::<Result<Vec<_>>>()?;
+        let position = |uav: UavId| uavs.get(uav.index()).map_or(scenario.start(uav), |&(at, _)| at);
+        let mut simulation = Simulation::starting_at(scenario, seed, position);
+        let place = |simulation: &mut Simulation, stage| {
+            let mut walks =
+                scenario.demand().routes().iter().map(|route| scenario.demand().walk(route.stage));
+            let route =
+                walks.position(|mut walk| walk.any(|other| other == stage)).expect("a stage is on a route");
+            simulation.place(RouteId::new(route), stage);
+        };
+        for (index, &(_, action)) in uavs.iter().enumerate().filter(|(_, (_, action))| !action.is_wait()) {
+            if let Action::Escort(stage) = action {
+                place(&mut simulation, stage);
+            }
+            let illegal = |why| {
+                of_uav(
+                    &self.uavs[index],
+                    Error::Input(format!("cannot {}: {why}", scenario.describe(action))),
+                )
+            };
+            simulation.apply(UavId::new(index), action).map_err(illegal)?;
+        }
+        for text in &self.customers {
+            let path: Vec<&str> = text.split(':').map(str::trim).collect();
+            place(
+                &mut simulation,
+                stage(scenario, &path).map_err(|error| error.within(format_args!("--customer {text}")))?,
+            );
+        }
+        let (present, cap) = (simulation.view().in_system(), scenario.limits().customers.unwrap_or(u32::MAX));
+        require!(
+            present <= cap,
+            "--customer",
+            "there are {present} customers, waiting or escorted, but limits.customers is {cap}"
+        );
+        Ok(simulation)
+    }
+}
+
+fn read_uav(scenario: &Scenario, text: &str) -> Result<(Position, Action)> {
+    let parts: Vec<&str> = text.split(':').map(str::trim).collect();
+    let malformed = || {
+        Error::Input(
+            "expected NODE:FUEL, and then nothing, `:refuel`, `:fly:NODE` or `:escort:NODE:…`".into(),
+        )
+    };
+    let [name, fuel, ref job @ ..] = parts[..] else { return Err(malformed()) };
+    let (network, node) = (scenario.network(), node(scenario, name)?);
+    let fuel = Fuel::new(fuel.parse().ok().filter(|fuel: &f64| fuel.is_finite()).ok_or_else(malformed)?);
+    let (least, most) = (network.reserve(node), scenario.tank());
+    require!(least <= most, "the node", "is out of a UAV's reach");
+    require!(
+        (least..=most).contains(&fuel),
+        "the fuel",
+        "must be from {least}, which reaches an RSS, to {most}"
+    );
+    let action = match *job {
+        [] => Action::Wait,
+        ["refuel"] => Action::Refuel,
+        ["fly", to] => {
+            let end = self::node(scenario, to)?;
+            let job = network.jobs_from(node).find(|&job| network.job(job).to == end);
+            Action::Fly(job.ok_or_else(|| Error::Input(format!("no section joins `{name}` and `{to}`")))?)
+        }
+        ["escort", ref rest @ ..] => Action::Escort(stage(scenario, &[&[name], rest].concat())?),
+        _ => return Err(malformed()),
+    };
+    Ok((Position { node, fuel }, action))
+}
+
+fn node(scenario: &Scenario, name: &str) -> Result<NodeId> {
+    let network = scenario.network();
+    let id = |node| network.node(node).id.as_str();
+    network
+        .nodes()
+        .find(|&node| id(node) == name)
+        .ok_or_else(|| Error::Input(unknown("node", name, network.nodes().map(id))))
+}
+
+fn stage(scenario: &Scenario, path: &[&str]) -> Result<StageId> {
+    let (demand, start) = (scenario.demand(), node(scenario, path[0])?);
+    let here =
+        || (0..demand.stages().len()).map(StageId::new).filter(|&stage| demand.stages()[stage].node == start);
+    here().find(|&stage| demand.path(stage, scenario.network()) == path).ok_or_else(|| {
+        let known: Vec<String> =
+            here().take(8).map(|stage| demand.path(stage, scenario.network()).join(":")).collect();
+        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+        Error::Input(format!("no route ends with that walk; from `{}` there are: {known}", path[0]))
+    })
+}

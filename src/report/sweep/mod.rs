@@ -1,0 +1,239 @@
+//! What `sweep` says.
+
+mod cell;
+mod sizing;
+
+use cell::plain;
+pub use cell::{Cell, Measures};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use sizing::Sizing;
+pub use sizing::{FLEET_SIZE, ServiceGoal};
+
+use super::csv::{Row, write_rows};
+use super::text::{Page, counted, estimates, percent};
+use super::{Folder, Report, WebPage};
+use crate::engine::TimeUnit;
+use crate::stats::Estimate;
+use crate::{Error, Result};
+
+/// The measures that a terminal shows, with their titles.
+const SHOWN: [(&str, &str); 6] = [
+    ("cost", "Discounted cost"),
+    ("reward_rate", "Reward rate"),
+    ("wait", "Mean wait"),
+    ("wait_p95", "p95"),
+    ("turned_away_share", "Turned away"),
+    ("within_goal", "Within the goal"),
+];
+
+/// Each policy on each scenario of a grid.
+#[derive(Debug, Clone, Serialize)]
+pub struct Sweep {
+    scenario: String,
+    time_unit: Option<TimeUnit>,
+    seed: u64,
+    keys: Vec<String>,
+    goal: Option<ServiceGoal>,
+    sizing: Vec<Sizing>,
+    cells: Vec<Cell>,
+}
+
+impl Sweep {
+    /// There must be a cell, and all must have the same keys.
+    pub fn new(
+        (scenario, time_unit): (String, Option<TimeUnit>),
+        seed: u64,
+        goal: Option<ServiceGoal>,
+        cells: Vec<Cell>,
+    ) -> Self {
+        let sizing = goal.map(|goal| sizing::find(&cells, goal)).unwrap_or_default();
+        Self {
+            scenario,
+            time_unit,
+            seed,
+            keys: cells[0].values.keys().cloned().collect(),
+            goal,
+            sizing,
+            cells,
+        }
+    }
+
+    /// Every cell, in the order of the grid.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    fn measures(&self) -> Vec<&str> {
+        let first = self.cells.iter().find_map(|cell| cell.found.as_ref());
+        first.map(|found| found.measures.keys().map(String::as_str).collect()).unwrap_or_default()
+    }
+
+    fn finding(&self) -> String {
+        let under = |values: &Map<String, Value>| {
+            if values.is_empty() { String::new() } else { format!(" with {}", Cell::label(values)) }
+        };
+        if let Some((goal, unit)) = self.goal.zip(self.time_unit) {
+            let goal = format!(
+                "{}% of customers to wait under {} {unit}",
+                (goal.share * 100.0) as f32,
+                goal.wait as f32
+            );
+            let enough = self.sizing.iter().filter_map(|sizing| Some((sizing.uavs?, sizing)));
+            let Some((uavs, best)) = enough.min_by_key(|&(uavs, _)| uavs) else {
+                return format!("No fleet that was tried is enough for {goal}.");
+            };
+            let others =
+                self.sizing.iter().filter(|other| other.values == best.values && other.policy != best.policy);
+            let needs = |other: &Sizing| match other.uavs {
+                Some(uavs) => format!(" Under {} it takes {uavs}.", other.policy),
+                None => format!(" Under {} no fleet that was tried is enough.", other.policy),
+            };
+            let (fleet, others) = (counted(uavs as usize, "UAV"), others.map(needs).collect::<String>());
+            return format!(
+                "For {goal}, it takes {fleet} under {}{}, with 95% confidence.{others}",
+                best.policy,
+                under(&best.values)
+            );
+        }
+        let (name, words, sign) = if self.time_unit.is_some() {
+            ("reward_rate", "highest reward rate", 1.0)
+        } else {
+            ("cost", "lowest cost", -1.0)
+        };
+        let measured = self.cells.iter().filter_map(|cell| Some((cell, cell.measure(name)?)));
+        measured.max_by(|a, b| (sign * a.1.mean).total_cmp(&(sign * b.1.mean))).map_or(
+            String::new(),
+            |(cell, best)| {
+                let (cells, best) = (counted(self.cells.len(), "cell"), &estimates([Some(best)], false)[0]);
+                format!("Of {cells}, the {words} is {best}, under {}{}.", cell.policy, under(&cell.values))
+            },
+        )
+    }
+
+    /// The cells' notes and errors. One that holds in all of a policy's cells is given once.
+    fn remarks(&self) -> Vec<String> {
+        fn said(cell: &Cell) -> impl Iterator<Item = String> {
+            let notes = cell.found.iter().flat_map(|found| found.notes.clone());
+            notes.chain(cell.error.iter().map(|error| format!("FAILED: {error}")))
+        }
+        let mut counts = rustc_hash::FxHashMap::<_, usize>::default();
+        for cell in &self.cells {
+            said(cell)
+                .map(Some)
+                .chain([None])
+                .for_each(|remark| *counts.entry((&cell.policy, remark)).or_default() += 1);
+        }
+        let lines = self.cells.iter().flat_map(|cell| said(cell).map(move |remark| (cell, remark))).map(
+            |(cell, remark)| {
+                let is_common =
+                    counts[&(&cell.policy, Some(remark.clone()))] == counts[&(&cell.policy, None)];
+                let place =
+                    if is_common { String::new() } else { format!(" with {}", Cell::label(&cell.values)) };
+                format!("{}{place}: {remark}", cell.policy)
+            },
+        );
+        let mut seen = rustc_hash::FxHashSet::default();
+        lines.filter(|line| seen.insert(line.clone())).collect()
+    }
+
+    fn add_sizing(&self, page: &mut Page) {
+        let others: Vec<&str> = self.sizing[0].values.keys().map(String::as_str).collect();
+        let rows = self.sizing.iter().map(|sizing| {
+            let uavs = sizing.uavs.map_or("none".into(), |uavs| uavs.to_string());
+            let own = [sizing.policy.clone(), uavs, share(sizing.within_goal), sizing.remark.clone()];
+            sizing.values.values().map(plain).chain(own).collect()
+        });
+        let left: Vec<usize> = (0..=others.len()).chain([others.len() + 3]).collect();
+        page.table(
+            &[&others[..], &["Policy", "UAVs needed", "Within the goal", "Otherwise"]].concat(),
+            &left,
+            rows,
+        );
+    }
+}
+
+fn share(estimate: Option<Estimate>) -> String {
+    let margin =
+        estimate.and_then(|share| share.margin()).map(|margin| format!(" ± {}", percent(Some(margin), 1)));
+    percent(estimate.map(|share| share.mean), 1) + &margin.unwrap_or_default()
+}
+
+/// Numbers stay numbers, and all else stays text.
+fn with_values(values: &Map<String, Value>) -> Row {
+    values.iter().fold(Row::default(), |row, (key, value)| match value {
+        Value::Number(number) => row.value(key, Some(number)),
+        other => row.text(key, &plain(other)),
+    })
+}
+
+impl Report for Sweep {
+    fn text(&self) -> String {
+        let mut page = Page::default();
+        let unit = self.time_unit.map_or(String::new(), |unit| format!(" Times are in {unit}."));
+        page.lines([self.scenario.clone(), format!("Seed {}. ± is a 95% interval.{unit}", self.seed)]);
+        let measures = self.measures();
+        let shown: Vec<_> = SHOWN.into_iter().filter(|(name, _)| measures.contains(name)).collect();
+        let column = |&(name, _): &(&str, &str)| {
+            let figures = self.cells.iter().map(|cell| cell.measure(name));
+            match name {
+                "turned_away_share" => {
+                    figures.map(|share| percent(share.map(|share| share.mean), 1)).collect()
+                }
+                "within_goal" => figures.map(share).collect(),
+                _ => estimates(figures, false),
+            }
+        };
+        let columns: Vec<Vec<String>> = shown.iter().map(column).collect();
+        let rows = self.cells.iter().enumerate().map(|(index, cell)| {
+            let figures = columns.iter().map(|column| column[index].clone());
+            cell.values.values().map(plain).chain([cell.policy.clone()]).chain(figures).collect()
+        });
+        let titles = shown.iter().map(|&(_, title)| title);
+        let header: Vec<&str> =
+            self.keys.iter().map(String::as_str).chain(["Policy"]).chain(titles).collect();
+        page.table(&header, &(0..=self.keys.len()).collect::<Vec<_>>(), rows);
+        page.lines(self.remarks());
+        if !self.sizing.is_empty() {
+            self.add_sizing(&mut page);
+        }
+        page.lines([self.finding()]);
+        page.finish()
+    }
+
+    fn add_files(&self, folder: &mut Folder) -> Result<()> {
+        let measures = self.measures();
+        let rows = self.cells.iter().map(|cell| {
+            let row = with_values(&cell.values).text("policy", &cell.policy);
+            (measures.iter().fold(row, |row, name| row.estimate(name, cell.measure(name))))
+                .value("overloaded", cell.found.as_ref().map(|found| found.overloaded))
+                .text("notes", &cell.found.as_ref().map(|found| found.notes.join(" ")).unwrap_or_default())
+                .text("error", cell.error().unwrap_or_default())
+        });
+        folder.add("sweep.csv", |out| write_rows(out, rows))?;
+        let rows = self.sizing.iter().map(|sizing| {
+            let row = with_values(&sizing.values).text("policy", &sizing.policy).value("uavs", sizing.uavs);
+            row.estimate("within_goal", sizing.within_goal).text("remark", &sizing.remark)
+        });
+        if self.sizing.is_empty() { Ok(()) } else { folder.add("sizing.csv", |out| write_rows(out, rows)) }
+    }
+
+    fn web_page(&self) -> WebPage {
+        WebPage::new(
+            "sweep",
+            &self.scenario,
+            self.finding(),
+            json!({"seed": self.seed, "sweep": self, "remarks": self.remarks()}),
+        )
+    }
+
+    fn failure(&self) -> Option<Error> {
+        let failed = self.cells.iter().filter(|cell| cell.error.is_some()).count();
+        (failed > 0).then(|| {
+            Error::Limit(format!(
+                "{failed} of {} failed; the others are reported",
+                counted(self.cells.len(), "cell")
+            ))
+        })
+    }
+}
