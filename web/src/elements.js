@@ -65,6 +65,11 @@ function figure(value, places = decimals(value ?? 0, 3)) {
   return value == null ? "–" : d3.format(`,.${places}f`)(value);
 }
 
+/** @param {number} count @param {string} noun */
+function counted(count, noun) {
+  return `${figure(count, 0)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /** @param {number | null | undefined} share */
 function percent(share, places = 1) {
   return share == null ? "–" : `${figure(100 * share, places)}%`;

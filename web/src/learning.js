@@ -4,13 +4,20 @@
 function learningCurve(curve, axis, marks = []) {
   return section(
     "Learning curve",
-    aside("What was earned while learning. That includes exploring, so it is less than the finished policy earns."),
+    aside("What was earned while learning. Each point is a short, noisy stretch, and includes the cost of exploring."),
     chart(axis, (width) => ({
       x: { ...across("Steps", width), tickFormat: "~s" },
       y: { label: null, grid: true, nice: true },
       marks: [
         Plot.ruleY(marks, { y: "value", strokeDasharray: "4 3" }),
-        Plot.text(marks, { y: "value", text: "label", frameAnchor: "left", dx: 4, dy: -8 }),
+        Plot.text(marks, {
+          y: "value",
+          text: "label",
+          frameAnchor: "right",
+          dy: 12,
+          fill: COLOUR.ink,
+          stroke: "white",
+        }),
         Plot.line(curve, { x: "steps", y: "reward_rate", stroke: COLOUR.blue, strokeWidth: 2, marker: "circle" }),
       ],
     })),

@@ -38,9 +38,9 @@ function locate({ nodes, sections }) {
   return points.map(({ x, y }) => [x, y]);
 }
 
-/** The points in pixels, to one scale, with north up. @param {Point[]} points @param {number} width */
-function fit(points, width, mostHeight = 620) {
-  const margin = 26;
+/** The points in pixels, to one scale, with north up. @param {Point[]} points @param {number} width @param {number} mostHeight */
+function fit(points, width, mostHeight) {
+  const margin = 34;
   const [[west = 0, east = 0], [south = 0, north = 0]] = [0, 1].map((axis) =>
     d3.extent(points, (point) => point[axis]),
   );
@@ -83,7 +83,7 @@ function drawNetwork(fleet, pixels, width, height, middle = []) {
         x: "x",
         y: "y",
         text: ({ id }) => shortened(id, 14),
-        dy: -16,
+        dy: -26,
         fontSize: 10,
         ...halo,
       }),
@@ -104,14 +104,14 @@ function serviceMap(fleet, points, policy) {
     ]);
   const name = (/** @type {number} */ node) => fleet.nodes[node][0];
   const draw = (/** @type {number} */ width) => {
-    const { pixels, height } = fit(points, width);
+    const { pixels, height } = fit(points, width, Math.min(760, 240 + 50 * Math.sqrt(points.length)));
     const size = symbolSize(fleet, pixels);
     const lanes = eJobs.flatMap(([from, to], job) => {
       const rate = policy.job_rates[job];
       const [[x1, y1], [x2, y2]] = [pixels[from], pixels[to]];
       const thickness = Math.max(0.4, (size * rate) / busiest);
-      const aside = (thickness / 2 + 0.4) / (Math.hypot(x2 - x1, y2 - y1) || 1);
-      const [dx, dy] = [(y1 - y2) * aside, (x2 - x1) * aside];
+      const shift = (thickness / 2 + 0.4) / (Math.hypot(x2 - x1, y2 - y1) || 1);
+      const [dx, dy] = [(y1 - y2) * shift, (x2 - x1) * shift];
       const title = `${name(from)} → ${name(to)}: ${figure(rate)} per ${fleet.time_unit}`;
       return rate > 0 ? [{ x1: x1 + dx, y1: y1 + dy, x2: x2 + dx, y2: y2 + dy, thickness, title }] : [];
     });

@@ -5,6 +5,7 @@ function pipelineView({ results, traces }) {
   const { policies, lower_bound: bound } = results;
   const looks = policies.map(({ name }, index) => series(name, index));
   const costs = policies.map(({ cost }, index) => ({ ...looks[index], estimate: cost }));
+  const columns = bound == null ? 2 : 3;
   const names = policies.map(({ name }) => name);
   const [best, worst] = [d3.minIndex(policies, ({ rank }) => rank), d3.maxIndex(policies, ({ rank }) => rank)];
   const pickers = [picker("Left", names, best), picker("Right", names, worst)].slice(0, policies.length);
@@ -17,7 +18,7 @@ function pipelineView({ results, traces }) {
     section(
       "What each policy costs",
       aside(
-        `Expected discounted cost, with 95% intervals over ${figure(results.replications, 0)} episodes. No policy can cost less than the lower bound.`,
+        `Expected discounted cost, with 95% intervals over ${figure(results.replications, 0)} episodes.${bound == null ? "" : " No policy can cost less than the lower bound."}`,
       ),
       intervalChart(
         "Discounted cost",
@@ -27,8 +28,8 @@ function pipelineView({ results, traces }) {
       ),
       table(
         "costs",
-        ["Policy", "Discounted cost", "Above the bound"],
-        policies.map(({ name, cost, gap }) => [name, interval(cost), percent(gap, 2)]),
+        ["Policy", "Discounted cost", "Above the bound"].slice(0, columns),
+        policies.map(({ name, cost, gap }) => [name, interval(cost), percent(gap, 2)].slice(0, columns)),
       ),
       noteList(results.notes),
     ),

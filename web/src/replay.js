@@ -3,8 +3,8 @@
 /** By a job's kind: escorting, flying empty, refuelling, idle. Each has a shape as well as a colour. */
 const ACTIVITIES = [
   { key: "escorting", label: "Escorting", colour: COLOUR.blue, mark: "●", shape: d3.symbolCircle },
-  { key: "flying", label: "Flying empty", colour: COLOUR.purple, mark: "▲", shape: d3.symbolTriangle },
-  { key: "refuelling", label: "Refuelling", colour: COLOUR.green, mark: "✚", shape: d3.symbolCross },
+  { key: "flying", label: "Flying empty", colour: COLOUR.sky, mark: "▲", shape: d3.symbolTriangle },
+  { key: "refuelling", label: "Refuelling", colour: COLOUR.vermilion, mark: "✚", shape: d3.symbolCross },
   { key: "idle", label: "Idle", colour: COLOUR.grey, mark: "◆", shape: d3.symbolDiamond2 },
 ];
 /** How long the whole replay takes at each speed. */
@@ -118,7 +118,7 @@ function replayPane(fleet, points, policy) {
       counts.textContent =
         time > replay.parts * 1.001
           ? "The recording of this policy has ended."
-          : `${now} waiting now. So far: ${state.escorts} escorts, ${state.handoffs.length} hand-offs, ${state.turnedAway} turned away.`;
+          : `${now} waiting now. So far: ${counted(state.escorts, "escort")}, ${counted(state.handoffs.length, "hand-off")}, ${state.turnedAway} turned away.`;
     };
     paint();
     return svg;

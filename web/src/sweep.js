@@ -6,7 +6,7 @@ const MEASURES = {
   cost: "Discounted cost",
   reward_rate: "Reward rate",
   wait: "Mean wait",
-  wait_p95: "95th percentile of the wait",
+  wait_p95: "95% wait under",
   turned_away_share: "Turned away",
   handoff_wait: "Mean hand-off wait",
   idle_share: "UAVs' time idle",
@@ -72,7 +72,7 @@ function sweepView({ sweep, remarks }) {
         ),
         table(
           "sizing",
-          [...others, "Policy", "UAVs needed", "Within the goal", "Otherwise"],
+          [...others, "Policy", "UAVs needed", "Within the goal", "Remark"],
           sizing.map(answer),
           others.length + 1,
         ),
@@ -80,7 +80,7 @@ function sweepView({ sweep, remarks }) {
     section(
       "Measures",
       aside(
-        "Bars are 95% intervals. A point is missing where a cell failed, or where its queues grew without bound and so have no mean.",
+        "Bars are 95% intervals. A point is missing where a cell failed, or its queues grew without bound. A measure that is always 0 is not drawn.",
       ),
       chosenBy([picker("Along", keys, Math.max(0, sizing.length ? keys.indexOf("fleet.uavs") : 0))], slices),
     ),
@@ -113,7 +113,7 @@ function sweepChart({ cells, goal }, slice, key, measure, title) {
       }));
     return isNumeric ? d3.sort(found, ({ x }) => Number(x)) : found;
   };
-  if (slice.every((cell) => !cell.measures?.[measure])) return null;
+  if (slice.every((cell) => !cell.measures?.[measure]?.mean)) return null;
   const goals = goal && measure === "within_goal" ? [goal.share] : [];
   const wholeTicks = (/** @type {number} */ width) =>
     d3.ticks(Number(d3.min(xs.map(Number))), Number(d3.max(xs.map(Number))), width / 70).filter(Number.isInteger);

@@ -65,9 +65,13 @@ function waitsSection(fleet, looks) {
 function histograms(counts, looks, binWidth, axis) {
   const rows = counts.map((bins, index) => ({ ...looks[index], bins, all: d3.sum(bins) || 1 }));
   const bars = rows.flatMap(({ label, colour, bins, all }) =>
-    bins
-      .slice(1, -1)
-      .map((count, bin) => ({ label, colour, x1: bin * binWidth, x2: (bin + 1) * binWidth, share: count / all })),
+    bins.slice(1, -1).map((count, bin) => ({
+      label,
+      colour,
+      x1: bin * binWidth,
+      x2: (bin + 1) * binWidth,
+      share: (count + (bin ? 0 : bins[0])) / all,
+    })),
   );
   const caption = (/** @type {(typeof rows)[0]} */ row) =>
     `${shortened(row.label)}: ${percent(row.bins[0] / row.all)} have no wait`;

@@ -59,7 +59,7 @@ impl Report for FleetChoices {
             });
             page.table(&["Action", "Its own value", "Optimal value", ""], &[0, 3], rows);
         }
-        let key = "Values are reward in the long run, less that of the best action. - is unknown.".to_owned();
+        let key = "Each value is less the best action's. Optimal values are reward in the long run; - is unknown.".to_owned();
         page.lines([key].into_iter().chain(self.notes.iter().cloned()));
         page.finish()
     }

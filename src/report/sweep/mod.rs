@@ -146,7 +146,7 @@ impl Sweep {
         });
         let left: Vec<usize> = (0..=others.len()).chain([others.len() + 3]).collect();
         page.table(
-            &[&others[..], &["Policy", "UAVs needed", "Within the goal", "Otherwise"]].concat(),
+            &[&others[..], &["Policy", "UAVs needed", "Within the goal", "Remark"]].concat(),
             &left,
             rows,
         );
