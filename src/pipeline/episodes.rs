@@ -54,7 +54,7 @@ pub struct PolicyCost {
     /// The mean over episodes.
     pub cost: Estimate,
     #[serde(skip)]
-    episodes: Vec<f64>,
+    pub(crate) episodes: Vec<f64>,
     /// The start of the first episode.
     #[serde(skip)]
     pub trace: Vec<TraceStage>,

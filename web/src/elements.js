@@ -76,17 +76,23 @@ function percent(share, places = 1) {
 }
 
 /** To the decimals that show its margin to two digits. @param {Estimate | null | undefined} estimate */
-function interval(estimate, format = figure, scale = 1) {
+function interval(estimate) {
   if (!estimate) return "–";
   const margin = ((estimate.high ?? 0) - (estimate.low ?? 0)) / 2;
-  if (!margin) return format(estimate.mean);
-  const places = Math.min(decimals(scale * margin, 2), Math.max(2, decimals(scale * estimate.mean, 7)));
-  return `${format(estimate.mean, places)} ± ${format(margin, places)}`;
+  if (!margin) return figure(estimate.mean);
+  const places = Math.min(decimals(margin, 2), Math.max(2, decimals(estimate.mean, 7)));
+  return `${figure(estimate.mean, places)} ± ${figure(margin, places)}`;
 }
 
 /** @param {Estimate | null | undefined} share */
 function percentInterval(share) {
-  return interval(share, percent, 100);
+  // Near 100% the interval is lopsided, so both ends are given.
+  const ends =
+    share?.low != null &&
+    share.high != null &&
+    share.low < share.high &&
+    [share.low, share.high].map((end) => figure(100 * end, 1));
+  return percent(share?.mean) + (ends ? ` (${ends.join(" to ")})` : "");
 }
 
 /** The first `words` columns hold words, and the rest figures. @param {string} id @param {string[]} header @param {string[][]} rows */

@@ -47,25 +47,29 @@ pub fn explain(
     let simulation = (*situation != Situation::default())
         .then(|| situation.arrange(scenario, Seed::new(plan.seed)))
         .transpose()?;
-    if simulation.is_none() && options.optimum != Optimum::Always {
-        Lineup::check_optimum_is_quick(scenario).map_err(|why| {
-            Error::Input(format!("losses are measured against the optimum, but {why}. Use --optimum always, or describe a state with --uav"))
+    if simulation.is_none() {
+        Lineup::check_optimum(scenario, options.optimum).map_err(|why| {
+            Error::Input(format!(
+                "losses are measured against the optimum, but {why}; to explain one state instead, use --uav"
+            ))
         })?;
     }
     let optimum = if simulation.is_none() { Optimum::Always } else { options.optimum };
     let wanted =
         CompareOptions { policies: vec![options.policy.clone()], optimum, ..CompareOptions::default() };
     let lineup = Lineup::prepare(scenario, document.origin(), &wanted, plan.seed, progress)?;
-    let (contender, exact) =
-        (&lineup.contenders()[0], lineup.tables().find(|table| table.optimum().is_some()));
+    let (contender, exact) = (&lineup.contenders()[0], lineup.exact_table());
     let Some(simulation) = simulation else {
         let exact = exact.expect("the optimum was asked for");
         let losses = find_losses(scenario, &plan, (contender, exact), progress)?;
         return Ok(Box::new(FleetLosses::new(scenario, contender, plan, exact.solution().gain, losses)));
     };
-    let is_known = lineup.tables().all(|table| table.covers(simulation.view()));
-    require!(is_known, "--uav", "the table has no such state, since no run gives a UAV that fuel there");
+    let unknown = "the table does not have this state, since in no run does a UAV have that much fuel there";
+    require!(lineup.policy_tables().all(|table| table.covers(simulation.view())), "--uav", "{unknown}");
+    let note = exact
+        .filter(|table| !table.covers(simulation.view()))
+        .map(|_| format!("There are no optimal values: {unknown}."));
     let uavs = if situation.uavs.is_empty() { scenario.uavs() } else { situation.uavs.len() };
-    let decisions = explain_choices(simulation, uavs, contender, exact)?;
-    Ok(Box::new(FleetChoices::new(scenario, contender, situation.clone(), decisions)))
+    let decisions = explain_choices(simulation, uavs, contender, exact.filter(|_| note.is_none()))?;
+    Ok(Box::new(FleetChoices::new(scenario, contender, situation.clone(), decisions, note)))
 }

@@ -77,22 +77,30 @@ impl Lineup {
         self.policies.iter().map(|(name, entrant)| entrant.contender(name)).collect()
     }
 
-    /// Every solved table.
-    pub fn tables(&self) -> impl Iterator<Item = &ValueTable> {
-        let of_policies = self.policies.iter().filter_map(|(_, entrant)| {
+    /// The tables on which policies act.
+    pub fn policy_tables(&self) -> impl Iterator<Item = &ValueTable> {
+        self.policies.iter().filter_map(|(_, entrant)| {
             if let Entrant::Table(table) = entrant { Some(&**table) } else { None }
-        });
-        self.reference.iter().chain(of_policies)
+        })
     }
 
-    /// Fails, saying why, unless the optimum takes only seconds to find.
-    pub fn check_optimum_is_quick(scenario: &Scenario) -> Result<()> {
+    /// A table of the scenario's own optimum, if one was solved.
+    pub fn exact_table(&self) -> Option<&ValueTable> {
+        self.reference.iter().chain(self.policy_tables()).find(|table| table.optimum().is_some())
+    }
+
+    /// Fails, saying why, if the optimum cannot be known or is not to be sought.
+    pub fn check_optimum(scenario: &Scenario, wanted: Optimum) -> Result<()> {
         let outline = MdpOutline::new(scenario)?;
-        if outline.size().log10_states <= QUICK_LOG10_STATES {
-            Ok(())
-        } else {
-            Err(Error::Input(format!("the MDP has {}", outline.size())))
-        }
+        let simplified = outline.simplifications();
+        Err(Error::Input(match wanted {
+            _ if !simplified.is_empty() => format!("in the MDP {}", simplified.join(" and ")),
+            Optimum::Never => "--optimum is `never`".into(),
+            Optimum::Auto if outline.size().log10_states > QUICK_LOG10_STATES && outline.fits() => {
+                format!("the MDP has {}, which is solved only with --optimum always", outline.size())
+            }
+            _ => return outline.check_fit(),
+        }))
     }
 
     fn choose_defaults(&mut self, scenario: &Scenario) -> Vec<String> {

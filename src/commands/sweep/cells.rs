@@ -48,7 +48,7 @@ impl Cells {
         let options = self.options(document, &policy.0)?;
         let RunOptions { seed, replications, horizon, warmup } = options.run;
         let settings = json!({
-            "skyrelay": env!("CARGO_PKG_VERSION"), "scenario": digest(document.text()), "policy": policy.1,
+            "skyrelay": [env!("CARGO_PKG_VERSION"), env!("SKYRELAY_SOURCE")], "scenario": digest(document.text()), "policy": policy.1,
             "seed": seed, "replications": replications, "horizon": horizon, "warmup": warmup,
             "wait_limit": options.wait_limit,
         });

@@ -58,12 +58,16 @@ pub fn sweep(
     let kind = Kind::of(document)?;
     let entrants = entrants(document, kind, &options.policies)?;
     let combinations = combinations(options, kind, entrants.len())?;
+    check_axes_tell(document, &options.axes)?;
     let searches = options.goal.is_some() && options.axes.iter().all(|axis| axis.key() != FLEET_SIZE);
     let changed = |changes: &[Override]| document.clone().with(changes);
     let mut candidates = [&[][..]].into_iter().chain(combinations.iter().map(Vec::as_slice));
     let given = (kind == Kind::Fleet)
         .then(|| candidates.find_map(|changes| Scenario::new(&changed(changes).ok()?).ok()))
         .flatten();
+    let has_demand =
+        given.as_ref().is_none_or(|given| given.demand().rate() > 0.0) || !options.axes.is_empty();
+    require!(has_demand, "--goal", "no customers come in this scenario");
     let common = given
         .as_ref()
         .map(|given| Ok((Plan::new(given, options.run)?, given.time_unit().ticks())))
@@ -154,12 +158,34 @@ fn combinations(options: &SweepOptions, kind: Kind, policies: usize) -> Result<V
             "`{}` is given twice",
             axis.key()
         );
+        require!(
+            axis.key() != "time_unit",
+            "--vary",
+            "cells in different units of time could not be compared"
+        );
         let extended = |changes: Vec<Override>| {
             axis.0.iter().map(move |change| [&changes[..], std::slice::from_ref(change)].concat())
         };
         combinations = combinations.into_iter().flat_map(extended).collect();
     }
     Ok(combinations)
+}
+
+/// Refuses an axis that a later one overwrites, whose cells would differ only in their labels.
+fn check_axes_tell(document: &Document, axes: &[Axis]) -> Result<()> {
+    let changed =
+        |changes: &[Override]| document.clone().with(changes).ok().map(|changed| changed.text().to_owned());
+    for (index, axis) in
+        axes.iter().enumerate().filter(|(index, axis)| axis.0.len() > 1 && index + 1 < axes.len())
+    {
+        let firsts = axes.iter().map(|axis| axis.0[0].clone()).collect::<Vec<_>>();
+        let mut seconds = firsts.clone();
+        seconds[index] = axis.0[1].clone();
+        let is_lost = changed(&firsts).is_some_and(|text| Some(text) == changed(&seconds))
+            && changed(&firsts[..=index]) != changed(&seconds[..=index]);
+        require!(!is_lost, "--vary", "`{}` is overwritten by a later --vary; put it last", axis.key());
+    }
+    Ok(())
 }
 
 /// Each thread takes the next item when it is done with one, and helps the others once none is left.

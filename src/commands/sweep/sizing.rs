@@ -24,7 +24,7 @@ pub(super) fn search(
     let most = (MOST_TIMES_THE_LOAD * size + nodes as u32).min(Scenario::MOST_UAVS);
     let (mut tried, mut too_few, mut enough) = (Vec::new(), 0, None);
     loop {
-        let cell = run_cell(&[&[Override::new(FLEET_SIZE, size)], changes].concat())?;
+        let cell = run_cell(&[changes, &[Override::new(FLEET_SIZE, size)]].concat())?;
         let has_failed = cell.error().is_some();
         if cell.meets(goal.share) {
             enough = Some(size);

@@ -15,14 +15,16 @@ pub(crate) struct Replay {
     /// In the scenario's unit.
     length: f64,
     parts: f64,
-    /// Time, UAV, kind of job, its first node and its last, the percent of a tank after it, and the
-    /// customer's number. A job lasts until the UAV's next.
-    jobs: Vec<(i64, usize, usize, usize, usize, u8, Option<u64>)>,
+    jobs: Vec<JobRecord>,
     /// Time, node, and how many wait there from then on.
     queues: Vec<(i64, usize, u32)>,
     /// Time and node.
     turned_away: Vec<(i64, usize)>,
 }
+
+/// Time, UAV, kind of job, its first node and its last, the percent of a tank after it, and the customer's
+/// number. A job lasts until the UAV's next.
+type JobRecord = (i64, usize, usize, usize, usize, u8, Option<u64>);
 
 pub(super) struct Recorder {
     replay: Replay,

@@ -76,7 +76,7 @@ pub struct PolicyResult {
     /// Each node.
     pub nodes: Vec<NodeResult>,
     #[serde(skip)]
-    pub(super) samples: Samples,
+    pub(crate) samples: Samples,
     #[serde(skip)]
     pub(crate) replay: Option<Replay>,
 }
@@ -126,7 +126,7 @@ pub struct NodeResult {
 
 /// Each replication's numerator and denominator, for pairing.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Samples {
+pub(crate) struct Samples {
     pub reward_rate: Vec<(f64, f64)>,
     pub service_rate: Vec<(f64, f64)>,
     pub wait: Vec<(f64, f64)>,

@@ -137,12 +137,8 @@ impl Learned {
     }
 }
 
-pub(super) const FALLBACK: Counter = Counter {
-    key: "fallback",
-    phrase: "of its decisions were greedy's, for want of experience",
-    count: 0,
-    out_of: 0,
-};
+pub(super) const FALLBACK: Counter =
+    Counter { key: "fallback", phrase: "of its decisions were left to greedy", count: 0, out_of: 0 };
 
 struct ByTable<'a> {
     table: &'a SparseTable,

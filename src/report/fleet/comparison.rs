@@ -52,6 +52,11 @@ impl Comparison {
             optimum: self.optimum,
             run: serde_json::json!(self.plan),
             notes,
+            samples: [
+                ("reward_rate".into(), policy.samples.reward_rate.clone()),
+                ("wait".into(), policy.samples.wait.clone()),
+            ]
+            .into(),
             ..Measures::default()
         }
         .with("reward_rate", Some(policy.reward_rate))

@@ -30,8 +30,10 @@ impl FleetChoices {
         contender: &Contender,
         state: Situation,
         decisions: Vec<Decision>,
+        note: Option<String>,
     ) -> Self {
         let mut notes = contender.notes().to_vec();
+        notes.extend(note);
         if state.uavs.len() < scenario.uavs() {
             notes.push("UAVs that were not described stand full at their first stations.".into());
         }
@@ -59,7 +61,9 @@ impl Report for FleetChoices {
             });
             page.table(&["Action", "Its own value", "Optimal value", ""], &[0, 3], rows);
         }
-        let key = "Each value is less the best action's. Optimal values are reward in the long run; - is unknown.".to_owned();
+        let key =
+            "Each value is less the best action's. Optimal values are reward in the long run; - is unknown."
+                .to_owned();
         page.lines([key].into_iter().chain(self.notes.iter().cloned()));
         page.finish()
     }

@@ -7,6 +7,7 @@ use crate::fleet::{Comparison, Difference, PolicyResult, Service};
 use crate::report::WebPage;
 use crate::report::html::{Standing, finding};
 use crate::report::text::{gap, round_step};
+use crate::stats::Estimate;
 
 const BINS: f64 = 60.0;
 /// Only the busiest routes get histograms.
@@ -56,17 +57,56 @@ fn four_digits(value: f64) -> f64 {
     format!("{value:.3e}").parse().expect("it is a number")
 }
 
+/// The policies, the best first, by a score that is higher for a better one if `sign` is 1, or lower if it is -1.
+fn ranked<'a>(
+    comparison: &'a Comparison,
+    sign: f64,
+    score: impl Fn(&PolicyResult) -> Option<Estimate>,
+    difference: impl Fn(Difference) -> Option<Estimate>,
+) -> Option<(&'a PolicyResult, Vec<Standing<'a>>)> {
+    let mut scored = comparison
+        .policies
+        .iter()
+        .map(|policy| Some((policy, score(policy)?)))
+        .collect::<Option<Vec<_>>>()?;
+    scored.sort_by(|a, b| (sign * b.1.mean).total_cmp(&(sign * a.1.mean)));
+    let best = scored[0].0;
+    let standing = |(policy, score): (&'a PolicyResult, _)| Standing {
+        name: &policy.name,
+        score,
+        from_best: difference(Difference::new(best, policy)),
+    };
+    Some((best, scored.into_iter().map(standing).collect()))
+}
+
 fn sentence(comparison: &Comparison) -> String {
-    let mut ranked: Vec<&PolicyResult> = comparison.policies.iter().collect();
-    ranked.sort_by(|a, b| b.reward_rate.mean.total_cmp(&a.reward_rate.mean));
-    let (best, unit) = (ranked[0], comparison.time_unit);
-    let standings: Vec<Standing> = (ranked.iter())
-        .map(|policy| Standing {
-            name: &policy.name,
-            score: policy.reward_rate,
-            from_best: Difference::new(best, policy).reward_rate,
-        })
-        .collect();
+    let unit = comparison.time_unit;
+    let (richest, by_reward) =
+        ranked(comparison, 1.0, |policy| Some(policy.reward_rate), |pair| pair.reward_rate)
+            .expect("all have a rate");
+    let is_level = |standing: &Standing| !standing.from_best.is_some_and(|lead| lead.is_significant());
+    let serves_all = comparison.policies.iter().all(|policy| policy.service.customers.turned_away == 0);
+    // The quickest policy is named only if it earns as much as any.
+    let by_wait = ranked(comparison, -1.0, |policy| policy.service.wait.mean, |pair| pair.wait).filter(
+        |(quickest, _)| {
+            let level: Vec<&str> = by_reward
+                .iter()
+                .filter(|standing| is_level(standing))
+                .map(|standing| standing.name)
+                .collect();
+            serves_all && level.len() > 1 && level.contains(&quickest.name.as_str())
+        },
+    );
+    let (best, finding) = match by_wait {
+        Some((best, standings)) => {
+            let finding = finding(&standings, |wait| format!("has a mean wait of {wait} {unit}"));
+            (
+                best,
+                format!("Nobody is turned away and the best rewards are level, so waits decide. {finding}"),
+            )
+        }
+        None => (richest, finding(&by_reward, |rate| format!("earns {rate} per {unit}"))),
+    };
     let distance = match comparison.optimum {
         Some(optimum) if best.gap.is_some() => {
             format!("Its gap to the optimum is {}.", gap(best.gap, best.reward_rate, Some(optimum.middle())))
@@ -80,5 +120,5 @@ fn sentence(comparison: &Comparison) -> String {
         (!best.neglected_routes.is_empty(), " But it leaves some customers waiting for good."),
     ];
     let warning = warnings.into_iter().find_map(|(holds, words)| holds.then_some(words)).unwrap_or_default();
-    format!("{} {distance}{warning}", finding(&standings, |score| format!("earns {score} per {unit}")))
+    format!("{finding} {distance}{warning}")
 }

@@ -68,7 +68,13 @@ impl PipelineComparison {
 
     /// The first policy's figures, as a cell of a sweep.
     pub fn measures(&self) -> Measures {
-        let measures = Measures { run: json!(self.plan), notes: self.notes.clone(), ..Measures::default() };
+        let episodes = self.policies[0].result.episodes.iter().map(|&cost| (cost, 1.0)).collect();
+        let measures = Measures {
+            run: json!(self.plan),
+            notes: self.notes.clone(),
+            samples: [("cost".into(), episodes)].into(),
+            ..Measures::default()
+        };
         measures.with("cost", Some(self.policies[0].result.cost))
     }
 

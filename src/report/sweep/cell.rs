@@ -1,5 +1,7 @@
 //! One policy on one scenario of a sweep.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -18,6 +20,9 @@ pub struct Measures {
     /// The size and seed of the run.
     pub(in crate::report) run: Value,
     pub(in crate::report) notes: Vec<String>,
+    /// For the measures that are paired, each replication's numerator and denominator. A report drops them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(in crate::report) samples: BTreeMap<String, Vec<(f64, f64)>>,
 }
 
 impl Measures {
@@ -58,6 +63,20 @@ impl Cell {
     pub fn meets(&self, share: f64) -> bool {
         let is_stable = self.found.as_ref().is_some_and(|found| !found.overloaded);
         is_stable && self.measure("within_goal").and_then(|within| within.low).is_some_and(|low| low >= share)
+    }
+
+    /// Cells with the same key together, in the order in which each key first comes.
+    pub(super) fn grouped<'a>(
+        cells: impl Iterator<Item = &'a Self>,
+        key: impl Fn(&Self) -> String,
+    ) -> Vec<Vec<&'a Self>> {
+        let (mut groups, mut places) = (Vec::new(), rustc_hash::FxHashMap::default());
+        for cell in cells {
+            let place = *places.entry(key(cell)).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), Vec::new);
+            groups[place].push(cell);
+        }
+        groups
     }
 
     /// The keys and values, as in `fleet.uavs=3, timing=deterministic`.

@@ -1,10 +1,13 @@
 //! What `sweep` says.
 
 mod cell;
+mod finding;
+mod pairs;
 mod sizing;
 
 use cell::plain;
 pub use cell::{Cell, Measures};
+use pairs::Pair;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use sizing::Sizing;
@@ -35,8 +38,10 @@ pub struct Sweep {
     seed: u64,
     keys: Vec<String>,
     goal: Option<ServiceGoal>,
+    finding: String,
     sizing: Vec<Sizing>,
     cells: Vec<Cell>,
+    differences: Vec<Pair>,
 }
 
 impl Sweep {
@@ -45,18 +50,17 @@ impl Sweep {
         (scenario, time_unit): (String, Option<TimeUnit>),
         seed: u64,
         goal: Option<ServiceGoal>,
-        cells: Vec<Cell>,
+        mut cells: Vec<Cell>,
     ) -> Self {
         let sizing = goal.map(|goal| sizing::find(&cells, goal)).unwrap_or_default();
-        Self {
-            scenario,
-            time_unit,
-            seed,
-            keys: cells[0].values.keys().cloned().collect(),
-            goal,
-            sizing,
-            cells,
-        }
+        let finding = match goal.zip(time_unit) {
+            Some((goal, unit)) => finding::of_sizing(&sizing, goal, unit),
+            None => finding::of_grid(&cells),
+        };
+        let differences = pairs::rivals(&cells).iter().flat_map(|rivals| pairs::pairs(rivals)).collect();
+        cells.iter_mut().flat_map(|cell| &mut cell.found).for_each(|found| found.samples.clear());
+        let keys = cells[0].values.keys().cloned().collect();
+        Self { scenario, time_unit, seed, keys, goal, finding, sizing, cells, differences }
     }
 
     /// Every cell, in the order of the grid.
@@ -67,48 +71,6 @@ impl Sweep {
     fn measures(&self) -> Vec<&str> {
         let first = self.cells.iter().find_map(|cell| cell.found.as_ref());
         first.map(|found| found.measures.keys().map(String::as_str).collect()).unwrap_or_default()
-    }
-
-    fn finding(&self) -> String {
-        let under = |values: &Map<String, Value>| {
-            if values.is_empty() { String::new() } else { format!(" with {}", Cell::label(values)) }
-        };
-        if let Some((goal, unit)) = self.goal.zip(self.time_unit) {
-            let goal = format!(
-                "{}% of customers to wait under {} {unit}",
-                (goal.share * 100.0) as f32,
-                goal.wait as f32
-            );
-            let enough = self.sizing.iter().filter_map(|sizing| Some((sizing.uavs?, sizing)));
-            let Some((uavs, best)) = enough.min_by_key(|&(uavs, _)| uavs) else {
-                return format!("No fleet that was tried is enough for {goal}.");
-            };
-            let others =
-                self.sizing.iter().filter(|other| other.values == best.values && other.policy != best.policy);
-            let needs = |other: &Sizing| match other.uavs {
-                Some(uavs) => format!(" Under {} it takes {uavs}.", other.policy),
-                None => format!(" Under {} no fleet that was tried is enough.", other.policy),
-            };
-            let (fleet, others) = (counted(uavs as usize, "UAV"), others.map(needs).collect::<String>());
-            return format!(
-                "For {goal}, it takes {fleet} under {}{}, with 95% confidence.{others}",
-                best.policy,
-                under(&best.values)
-            );
-        }
-        let (name, words, sign) = if self.time_unit.is_some() {
-            ("reward_rate", "highest reward rate", 1.0)
-        } else {
-            ("cost", "lowest cost", -1.0)
-        };
-        let measured = self.cells.iter().filter_map(|cell| Some((cell, cell.measure(name)?)));
-        measured.max_by(|a, b| (sign * a.1.mean).total_cmp(&(sign * b.1.mean))).map_or(
-            String::new(),
-            |(cell, best)| {
-                let (cells, best) = (counted(self.cells.len(), "cell"), &estimates([Some(best)], false)[0]);
-                format!("Of {cells}, the {words} is {best}, under {}{}.", cell.policy, under(&cell.values))
-            },
-        )
     }
 
     /// The cells' notes and errors. One that holds in all of a policy's cells is given once.
@@ -153,10 +115,11 @@ impl Sweep {
     }
 }
 
+/// Near 100% the interval is lopsided, so both ends are given.
 fn share(estimate: Option<Estimate>) -> String {
-    let margin =
-        estimate.and_then(|share| share.margin()).map(|margin| format!(" ± {}", percent(Some(margin), 1)));
-    percent(estimate.map(|share| share.mean), 1) + &margin.unwrap_or_default()
+    let ends = estimate.and_then(|share| share.low.zip(share.high));
+    let ends = ends.map(|(low, high)| format!(" ({:.1} to {:.1})", 100.0 * low, 100.0 * high));
+    percent(estimate.map(|share| share.mean), 1) + &ends.unwrap_or_default()
 }
 
 /// Numbers stay numbers, and all else stays text.
@@ -181,7 +144,8 @@ impl Report for Sweep {
                     figures.map(|share| percent(share.map(|share| share.mean), 1)).collect()
                 }
                 "within_goal" => figures.map(share).collect(),
-                _ => estimates(figures, false),
+                // Cells can be far apart in size, so each is rounded by itself.
+                _ => figures.flat_map(|figure| estimates([figure], false)).collect(),
             }
         };
         let columns: Vec<Vec<String>> = shown.iter().map(column).collect();
@@ -197,7 +161,7 @@ impl Report for Sweep {
         if !self.sizing.is_empty() {
             self.add_sizing(&mut page);
         }
-        page.lines([self.finding()]);
+        page.lines([self.finding.clone()]);
         page.finish()
     }
 
@@ -211,6 +175,17 @@ impl Report for Sweep {
                 .text("error", cell.error().unwrap_or_default())
         });
         folder.add("sweep.csv", |out| write_rows(out, rows))?;
+        let rows = self.differences.iter().map(|pair| {
+            let row = with_values(&pair.values).text("policy", &pair.policy).text("baseline", &pair.baseline);
+            let paired = [("cost", pair.cost), ("reward_rate", pair.reward_rate), ("wait", pair.wait)];
+            paired
+                .into_iter()
+                .filter(|(name, _)| measures.contains(name))
+                .fold(row, |row, (name, difference)| row.estimate(name, difference))
+        });
+        if !self.differences.is_empty() {
+            folder.add("differences.csv", |out| write_rows(out, rows))?;
+        }
         let rows = self.sizing.iter().map(|sizing| {
             let row = with_values(&sizing.values).text("policy", &sizing.policy).value("uavs", sizing.uavs);
             row.estimate("within_goal", sizing.within_goal).text("remark", &sizing.remark)
@@ -222,7 +197,7 @@ impl Report for Sweep {
         WebPage::new(
             "sweep",
             &self.scenario,
-            self.finding(),
+            self.finding.clone(),
             json!({"seed": self.seed, "sweep": self, "remarks": self.remarks()}),
         )
     }

@@ -151,3 +151,33 @@ fn a_handful_of_customers_is_no_confidence() {
     let line = "sweep line.json --goal 95%<1000 --set limits=null --vary fleet.uavs=9 --policy greedy --horizon 50 --replications 2";
     assert_mentions(&Workspace::with(&["line"]).run(line), &["too close to call"]);
 }
+
+#[test]
+fn the_answer_claims_no_more_than_was_tried() {
+    let workspace = Workspace::with(&["ring"]);
+    let sweep =
+        "sweep ring.json --goal 80%<3 --set limits=null --policy greedy --horizon 2000 --replications 4";
+    let finding =
+        |more: &str| workspace.json(&format!("{sweep} {more}"))["finding"].as_str().unwrap().to_owned();
+    assert_mentions(&finding("--vary fleet.uavs=4,30"), &["30 UAVs or fewer"]);
+    assert_mentions(&finding("--vary demand_scale=0.1,2"), &["it takes from"]);
+    let fleets = r#"--vary fleet={"uavs":2,"fuel":14,"refuel":6},{"uavs":12,"fuel":14,"refuel":6}"#;
+    assert_eq!(finding(fleets), finding(""));
+    assert_mentions(&workspace.fail(&format!("{sweep} --vary fleet.uavs=1,2 {fleets}"), 2), &["overwritten"]);
+}
+
+#[test]
+fn policies_are_paired_as_compare_pairs_them_and_waits_settle_a_tie() {
+    let workspace = Workspace::with(&["star"]);
+    let run = "star.json --set limits=null --set objective=null --policy greedy --policy rolling-horizon --horizon 2000 --warmup 300";
+    let sweep = workspace.json(&format!("sweep {run} --vary demand_scale=0.3"));
+    let compared = workspace.json(&format!("compare {run} --set demand_scale=0.3 --out out"));
+    for measure in ["reward_rate", "wait"] {
+        assert_eq!(sweep["differences"][0][measure], compared["differences"][0][measure]);
+    }
+    assert_mentions(sweep["finding"].as_str().unwrap(), &["is rolling-horizon in 1"]);
+    assert_mentions(
+        &String::from_utf8_lossy(&workspace.read("out/report.html")),
+        &["waits decide. rolling-horizon is best"],
+    );
+}

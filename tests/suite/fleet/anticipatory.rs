@@ -117,3 +117,12 @@ fn training_does_not_depend_on_threads() {
     });
     assert_eq!(one, three);
 }
+
+#[test]
+fn where_customers_are_rare_the_fleet_does_not_fly_in_circles() {
+    let (folder, rare) = (tempfile::tempdir().unwrap(), shipped("star", "demand_scale=1e-4"));
+    let path = folder.path().join("saved");
+    train(&shipped("star", ""), 50_000).save(PendingFile::create(&path).unwrap()).unwrap();
+    let result = simulate(&rare, &Learned::load(&path, &rare).unwrap().contender("it"), options(1e6));
+    assert!(result.events < 100 * result.service.customers.completed, "{}", result.events);
+}

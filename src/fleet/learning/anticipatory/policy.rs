@@ -5,12 +5,18 @@ use super::planner::{Occasion, Planner};
 use super::rescue::Rescue;
 use crate::fleet::{Action, Counter, Event, Policy, UavId, View};
 
+/// After so many jobs for each UAV that served nobody, the fleet rests. Where customers are rare, flying in
+/// circles costs too little for the network to tell it from resting.
+const MOST_AIMLESS_JOBS: usize = 16;
+
 /// Keeps a planner's field in step with a simulation, and finds the UAVs that each instant concerns.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Follower {
     pub planner: Planner,
     pub occasions: Vec<Occasion>,
     turn: usize,
+    /// The jobs that have ended since a customer came or was escorted.
+    aimless_jobs: usize,
 }
 
 impl Follower {
@@ -27,6 +33,8 @@ impl Follower {
                 Event::Finished(uav, job) => self.planner.finish(network, view, uav, job),
                 Event::TurnedAway(_) => continue,
             };
+            let is_aimless = matches!(event, Event::Finished(_, Action::Fly(_) | Action::Refuel));
+            self.aimless_jobs = if is_aimless { self.aimless_jobs + 1 } else { 0 };
             self.occasions.push(occasion);
         }
     }
@@ -34,6 +42,9 @@ impl Follower {
     /// Plans for the UAVs near the instant's events, and for one more in rotation.
     #[inline]
     pub fn answer(&mut self, network: &ValueNetwork, view: &View) {
+        if self.aimless_jobs > MOST_AIMLESS_JOBS * view.uavs().len() {
+            return;
+        }
         for &occasion in &self.occasions {
             self.planner.answer(network, view, occasion);
         }
@@ -77,6 +88,7 @@ impl<'a> Anticipatory<'a> {
                 .filter_map(|occasion| occasion.customer)
                 .for_each(|stage| rescue.watch(view, stage));
         } else {
+            follower.aimless_jobs = 0;
             follower.occasions.clear();
             follower.planner.begin();
             follower.planner.field.fill(network, view);
