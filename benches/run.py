@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from processes import REPOSITORY, BenchmarkError, Skyrelay
-from sections import anticipatory, fleet, learning, mdp, pipeline
+from sections import anticipatory, fleet, learning, mdp, pipeline, reports
 from tables import Table, print_table
 
 # A section's docstring is its table's caption.
@@ -28,6 +28,8 @@ SECTIONS: dict[str, Callable[[Skyrelay], Table]] = {
     "cities": anticipatory.cities,
     "waits": anticipatory.waits,
     "city": anticipatory.city,
+    "page": reports.page,
+    "sweep": reports.sweep,
     "pomcp": pipeline.pomcp,
     "lookahead": pipeline.lookahead,
     "iterations": pipeline.iterations,

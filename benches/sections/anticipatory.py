@@ -11,8 +11,9 @@ from typing import Any
 
 from processes import Skyrelay
 from random_fleets import random_fleet
-from sections.learning import FLEETS
 from tables import Table
+
+from sections.learning import FLEETS
 
 SEEDS = (1, 2, 3)
 LOGNORMAL = '--set timing={"lognormal":{"cv":0.3}}'

@@ -66,14 +66,13 @@ fn average_reward_is_learned_and_unvisited_states_get_no_value() {
 fn training_is_the_same_on_any_threads_and_writes_its_curve() {
     let workspace = Workspace::with(&["star"]);
     for method in ["sarsa", "linear"] {
-        for threads in [1, 2] {
-            let line = format!(
-                "train star.json --set fleet.uavs=1 --method {method} --steps 1e5 --threads {threads}"
-            );
-            workspace.run(&format!("{line} --out {method}{threads} -o {method}{threads}/policy"));
-        }
-        assert_eq!(workspace.files(&format!("{method}1")), workspace.files(&format!("{method}2")));
-        assert!(workspace.rows(&format!("{method}1/curve.csv")).len() >= 40);
+        let line =
+            format!("train star.json --set fleet.uavs=1 --method {method} --steps 1e5 -o {method}/policy");
+        let run = |threads| {
+            (workspace.run(&format!("{line} --out {method} --threads {threads}")), workspace.files(method))
+        };
+        assert!(run(1) == run(2), "{method}");
+        assert!(workspace.rows(&format!("{method}/curve.csv")).len() >= 40);
     }
 }
 

@@ -39,6 +39,14 @@ impl Follower {
         }
     }
 
+    /// Begins a plan on a state that did not come about by events alone.
+    fn begin_anew(&mut self, network: &ValueNetwork, view: &View) {
+        self.aimless_jobs = 0;
+        self.occasions.clear();
+        self.planner.begin();
+        self.planner.field.fill(network, view);
+    }
+
     /// Plans for the UAVs near the instant's events, and for one more in rotation.
     #[inline]
     pub fn answer(&mut self, network: &ValueNetwork, view: &View) {
@@ -80,25 +88,23 @@ impl<'a> Anticipatory<'a> {
     #[inline]
     fn plan(&mut self, view: &View) {
         let Self { network, follower, rescue, .. } = self;
-        if self.placed.replace(view.placed()) == Some(view.placed()) {
+        let is_in_step = self.placed.replace(view.placed()) == Some(view.placed());
+        if is_in_step {
             follower.follow(network, view);
-            follower
-                .occasions
-                .iter()
-                .filter_map(|occasion| occasion.customer)
-                .for_each(|stage| rescue.watch(view, stage));
+            let new_waits = follower.occasions.iter().filter_map(|occasion| occasion.customer);
+            new_waits.for_each(|stage| rescue.watch(view, stage));
         } else {
-            follower.aimless_jobs = 0;
-            follower.occasions.clear();
-            follower.planner.begin();
-            follower.planner.field.fill(network, view);
+            follower.begin_anew(network, view);
             for stage in view.stages_waiting() {
                 view.queue(stage).iter().for_each(|_| rescue.watch(view, stage));
             }
+        }
+        // A UAV on a mission must be answered for before the network can send it elsewhere.
+        rescue.steer(network, view, &mut follower.planner);
+        if !is_in_step {
             let idle = (0..view.uavs().len()).map(UavId::new).filter(|&uav| view.uavs()[uav].is_idle());
             idle.for_each(|uav| follower.planner.consider(network, view, uav));
         }
-        rescue.steer(network, view, &mut follower.planner);
         follower.answer(network, view);
         if follower.planner.plan.is_empty() && view.idle_count() as usize == view.uavs().len() {
             rescue.break_lull(network, view, &mut follower.planner);

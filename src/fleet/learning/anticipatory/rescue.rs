@@ -17,6 +17,8 @@ const PATIENCE_UNDER_LOAD: f64 = 50.0;
 const UAVS_TO_A_MISSION: usize = 5;
 /// How many of the nearest UAVs a rescuer is chosen from.
 const NEAREST: usize = 4;
+/// How many calls are tried in one lull. Those that no UAV can reach pile up, and go to the back.
+const MOST_TRIED: usize = 16;
 
 #[derive(Debug, Clone)]
 pub(super) struct Rescue {
@@ -94,7 +96,7 @@ impl Rescue {
 
     /// With every UAV idle no event may ever come, so the longest waiting is sent for at once.
     pub fn break_lull(&mut self, network: &ValueNetwork, view: &View, planner: &mut Planner) {
-        for _ in 0..self.calls.len() {
+        for _ in 0..self.calls.len().min(MOST_TRIED) {
             if self.longest(view).is_none() || !self.missions.is_empty() {
                 break;
             }

@@ -19,7 +19,7 @@ use crate::store::optional_whole;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct AnticipatorySettings {
-    /// How many states to learn from. `None` chooses by the size of the fleet.
+    /// How many states to learn from. `None` chooses by the size of the fleet and the network.
     #[serde(deserialize_with = "optional_whole")]
     pub steps: Option<u64>,
 }
@@ -38,9 +38,11 @@ impl AnticipatorySettings {
         self.steps.map_or(Ok(()), check_steps)
     }
 
-    /// The states to learn from in this scenario. Each takes time in proportion to the fleet.
+    /// The states to learn from in this scenario. Each takes time in proportion to the fleet, and a small
+    /// network has little to learn.
     fn steps_for(&self, scenario: &Scenario) -> u64 {
-        self.steps.unwrap_or_else(|| 1_000_000.min(48_000_000 / scenario.uavs() as u64))
+        let work = 750_000 * scenario.network().nodes().len().min(64) as u64;
+        self.steps.unwrap_or(1_000_000.min(work / scenario.uavs() as u64))
     }
 }
 
