@@ -83,7 +83,7 @@ function drawNetwork(fleet, pixels, width, height, middle = []) {
         x: "x",
         y: "y",
         text: ({ id }) => shortened(id, 14),
-        dy: -26,
+        dy: nodes.length > 20 ? -10 : -26,
         fontSize: 10,
         ...halo,
       }),
