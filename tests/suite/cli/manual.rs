@@ -30,7 +30,7 @@ fn every_command_and_scenario_in_the_manual_runs() {
         files_in(folder).for_each(|name| workspace.write(&name, read(&name)));
     }
     let mut commands = 0;
-    for page in files_in("docs").map(|name| read(&name)) {
+    for page in files_in("docs").filter(|name| name.ends_with(".md")).map(|name| read(&name)) {
         for scenario in blocks(&page, "json\n").filter(|json| !json.contains("\"policy\"")) {
             workspace.write("example.json", scenario);
             workspace.run("check example.json");
