@@ -4,7 +4,8 @@ use super::Plan;
 use super::replay::Recorder;
 use super::tally::{Outcome, RouteTally, Tally, Visit};
 use crate::engine::{Seed, Time};
-use crate::fleet::{Action, Event, Illegal, Policy, Scenario, Simulation, Totals, UavId};
+use crate::fleet::policy::ask;
+use crate::fleet::{Action, Event, Policy, Scenario, Simulation, Totals, UavId};
 use crate::store::grouped;
 use crate::{Error, Result};
 
@@ -112,18 +113,7 @@ impl<P: Policy> Replication<'_, P> {
 
     #[inline(always)]
     fn ask_policy(&mut self) -> Result<()> {
-        let mut last = None;
-        while let Some(uav) = self.policy.next_uav(self.simulation.view(), last) {
-            if let Err(why) = self.simulation.view().check(uav, Action::Wait) {
-                return Err(self.illegal(uav, None, why));
-            }
-            let action = self.policy.decide(self.simulation.view(), uav);
-            if let Err(why) = self.simulation.apply(uav, action) {
-                return Err(self.illegal(uav, Some(action), why));
-            }
-            last = Some(uav);
-        }
-        Ok(())
+        ask(&mut self.simulation, &mut self.policy, self.setting.policy_name, |_, _, _, _| {})
     }
 
     #[inline(always)]
@@ -205,27 +195,5 @@ impl<P: Policy> Replication<'_, P> {
         self.tally.visits.iter_mut().for_each(|visits| visits.sort_unstable_by_key(|visit| visit.number));
         (self.setting.progress)(1.0 - self.reported_share)?;
         Ok(self.tally)
-    }
-
-    #[cold]
-    fn illegal(&self, uav: UavId, action: Option<Action>, why: Illegal) -> Error {
-        let (view, scenario) = (self.simulation.view(), self.setting.scenario);
-        let who = match view.uavs().get(uav.index()) {
-            Some(state) => {
-                let node = &scenario.network().node(state.position.node).id;
-                format!("UAV {}, at {node} with {} fuel,", uav.index(), state.position.fuel)
-            }
-            None => format!("UAV {}", uav.index()),
-        };
-        let what = match action {
-            None => "be asked".to_owned(),
-            Some(action) if why == Illegal::Unknown => format!("do {action:?}"),
-            Some(action) => scenario.describe(action),
-        };
-        Error::IllegalAction {
-            policy: self.setting.policy_name.to_owned(),
-            time: scenario.time_unit().amount(view.now()),
-            reason: format!("{who} cannot {what}: {why}"),
-        }
     }
 }

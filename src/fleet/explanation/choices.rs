@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use crate::Result;
 use crate::engine::Seed;
 use crate::error::require;
+use crate::fleet::policy::ask;
 use crate::fleet::{Action, Contender, Policy, Simulation, UavId, ValueTable, View};
-use crate::{Error, Result};
 
 /// One idle UAV's decision, taken after those before it.
 #[derive(Debug, Clone, Serialize)]
@@ -43,20 +44,12 @@ pub fn explain_choices(
     let explained = |view: &View, uav: UavId| uav.index() < uavs && view.can_ask(uav);
     let any_idle = (0..uavs).any(|uav| explained(simulation.view(), UavId::new(uav)));
     require!(any_idle, "--uav", "every UAV that is described has a job, so there is nothing to decide");
-    let (mut policy, mut decisions, mut last) = (contender.policy(Seed::new(0).stream()), Vec::new(), None);
-    while let Some(uav) = policy.next_uav(simulation.view(), last) {
-        let view = simulation.view();
-        let action = policy.decide(view, uav);
+    let (mut policy, mut decisions) = (contender.policy(Seed::new(0).stream()), Vec::new());
+    ask(&mut simulation, &mut *policy, contender.name(), |view, policy, uav, action| {
         if explained(view, uav) {
-            decisions.push(decision(view, uav, action, &mut *policy, optimum));
+            decisions.push(decision(view, uav, action, policy, optimum));
         }
-        simulation.apply(uav, action).map_err(|why| Error::IllegalAction {
-            policy: contender.name().into(),
-            time: 0.0,
-            reason: why.to_string(),
-        })?;
-        last = Some(uav);
-    }
+    })?;
     let unasked = (0..uavs).map(UavId::new).filter(|&uav| explained(simulation.view(), uav));
     decisions
         .extend(unasked.map(|uav| decision(simulation.view(), uav, Action::Wait, &mut *policy, optimum)));

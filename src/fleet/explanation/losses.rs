@@ -8,12 +8,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Situation;
+use crate::Result;
 use crate::engine::{Seed, Time};
 use crate::experiment::{evaluation_seeds, replicate};
+use crate::fleet::policy::ask;
 use crate::fleet::{Action, Contender, Plan, Scenario, Simulation, UavId, ValueTable, View};
 use crate::progress::{Progress, Task};
 use crate::stats::Estimate;
-use crate::{Error, Result};
 
 /// A policy's losses, in reward for each unit of time.
 #[derive(Debug, Clone, Serialize)]
@@ -88,10 +89,8 @@ fn weigh_run(
     let best_of =
         |values: &[(Action, f64)]| values.iter().copied().reduce(|a, b| if b.1 > a.1 { b } else { a });
     loop {
-        let (is_measured, mut last) = (simulation.view().now() >= start, None);
-        while let Some(uav) = policy.next_uav(simulation.view(), last) {
-            let view = simulation.view();
-            let (action, time) = (policy.decide(view, uav), unit.amount(view.now()));
+        let is_measured = simulation.view().now() >= start;
+        ask(&mut simulation, &mut *policy, contender.name(), |view, _, uav, action| {
             if is_measured && !action.is_wait() && view.check(uav, action).is_ok() {
                 let values = optimum.appraise(view, uav);
                 let taken = values
@@ -100,14 +99,7 @@ fn weigh_run(
                     .expect("the table has every legal job");
                 note(&mut ledger, view, uav, *taken, best_of(&values).expect("it may wait"));
             }
-            let illegal = |why: crate::fleet::Illegal| Error::IllegalAction {
-                policy: contender.name().into(),
-                time,
-                reason: why.to_string(),
-            };
-            simulation.apply(uav, action).map_err(illegal)?;
-            last = Some(uav);
-        }
+        })?;
         let view = simulation.view();
         let idle =
             (0..scenario.uavs()).map(UavId::new).filter(|&uav| is_measured && view.uavs()[uav].is_idle());

@@ -1,9 +1,11 @@
 //! The policy trait, and the built-in policies.
 
+mod asking;
 mod greedy;
 mod optimal;
 mod rolling_horizon;
 
+pub(crate) use asking::ask;
 pub use greedy::Greedy;
 pub use optimal::TablePolicy;
 pub use rolling_horizon::{RollingHorizon, RollingHorizonSettings};
