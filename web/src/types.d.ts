@@ -54,7 +54,6 @@ interface Fleet {
   notes: string[];
   route_count: number;
   bin_width: number;
-  uavs: number;
   nodes: [id: string, kind: string, location: Point | null][];
   sections: [from: number, to: number, escorts: boolean][];
 }

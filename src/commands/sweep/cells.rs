@@ -32,7 +32,7 @@ pub(super) struct Cells {
     pub kind: Kind,
     pub run: RunOptions,
     /// The plan of the scenario as it was given, whose customers every cell meets unless `run` says otherwise.
-    pub common: Option<(Plan, f64)>,
+    pub common: Option<Plan>,
     pub goal: Option<Goal>,
     pub folder: Option<PathBuf>,
 }
@@ -88,13 +88,11 @@ impl Cells {
         if self.kind == Kind::Fleet {
             let scenario = Scenario::new(document)?;
             let unit = scenario.time_unit();
-            let common =
-                |time: fn(&Plan) -> f64| self.common.map(|(plan, ticks)| time(&plan) * ticks / unit.ticks());
-            options.run.horizon = self.run.horizon.or(common(|plan| plan.horizon));
+            options.run.horizon = self.run.horizon.or(self.common.map(|plan| plan.horizon));
             // A cell that is slower to settle than the scenario as given gets the warm-up that it needs.
             let plan = Plan::new(&scenario, options.run)?;
             let warmup =
-                self.run.warmup.unwrap_or(plan.warmup.max(common(|plan| plan.warmup).unwrap_or(0.0)));
+                self.run.warmup.unwrap_or(plan.warmup.max(self.common.map_or(0.0, |plan| plan.warmup)));
             options.run = RunOptions {
                 seed: Some(plan.seed),
                 replications: Some(plan.replications),

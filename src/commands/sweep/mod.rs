@@ -68,10 +68,7 @@ pub fn sweep(
     let has_demand =
         given.as_ref().is_none_or(|given| given.demand().rate() > 0.0) || !options.axes.is_empty();
     require!(has_demand, "--goal", "no customers come in this scenario");
-    let common = given
-        .as_ref()
-        .map(|given| Ok((Plan::new(given, options.run)?, given.time_unit().ticks())))
-        .transpose()?;
+    let common = given.as_ref().map(|given| Plan::new(given, options.run)).transpose()?;
     let folder = folder.map(|folder| folder.path().join("cells"));
     let cells = Cells { kind, run: options.run, common, goal: options.goal, folder };
 

@@ -46,7 +46,7 @@ pub(super) fn page(comparison: &Comparison) -> WebPage {
         "time_unit": unit, "seed": comparison.plan.seed, "plan": comparison.plan, "optimum": comparison.optimum,
         "differences": comparison.differences, "notes": comparison.notes,
         "policies": policies.iter().map(of_policy).collect::<Value>(),
-        "route_count": policies[0].routes.len(), "bin_width": width, "uavs": comparison.source.uavs(),
+        "route_count": policies[0].routes.len(), "bin_width": width,
         "nodes": nodes.collect::<Value>(),
         "sections": sections.map(|job| json!([job.from.index(), job.to.index(), job.escort.is_some()])).collect::<Value>(),
     });
