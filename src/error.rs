@@ -67,7 +67,7 @@ macro_rules! require {
     ($condition:expr, $place:expr, $($cause:tt)+) => {
         let holds: bool = $condition;
         if !holds {
-            return Err($crate::Error::at($place, format_args!($($cause)+)));
+            return Err($crate::error::Error::at($place, format_args!($($cause)+)));
         }
     };
 }

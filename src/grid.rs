@@ -165,9 +165,9 @@ impl GridFile {
 
     /// The rows' characters, which form a rectangle and all have a meaning.
     fn symbols(&self) -> Result<Vec<Vec<char>>> {
-        let is_reserved = |symbol: char| [OPEN, WALL, START].contains(&symbol);
+        let has_meaning = |symbol: char| [OPEN, WALL, START].contains(&symbol);
         for (&symbol, &reward) in &self.exits {
-            require!(!is_reserved(symbol), "exits", "`{symbol}` already has a meaning in `rows`");
+            require!(!has_meaning(symbol), "exits", "`{symbol}` already has a meaning in `rows`");
             check_reward(reward).map_err(|why| Error::at(format_args!("exits.{symbol}"), why))?;
         }
         let symbols: Vec<Vec<char>> = self.rows.iter().map(|row| row.chars().collect()).collect();
@@ -178,7 +178,7 @@ impl GridFile {
             require!(row.len() == width, place, "has {} cells, but the first row has {width}", row.len());
             for &symbol in row {
                 require!(
-                    is_reserved(symbol) || self.exits.contains_key(&symbol),
+                    has_meaning(symbol) || self.exits.contains_key(&symbol),
                     place,
                     "`{symbol}` is not `{OPEN}`, `{WALL}`, `{START}` or a key of `exits`"
                 );

@@ -1,4 +1,4 @@
-"""Hands the library's jobs to a `concurrent.futures` executor."""
+"""Hands the library's parcels to a `concurrent.futures` executor."""
 
 from collections.abc import Callable
 from concurrent import futures
@@ -19,11 +19,11 @@ class HasExecutor(Protocol):
 def sender(
     executor: futures.Executor | HasExecutor, guests: Guests, threads: int
 ) -> Callable[[str, Callable[[], bool]], str | None]:
-    """A function that waits for a job's answer, unless it is told to stop."""
+    """A function that waits for a parcel's answer, unless it is told to stop."""
     pool = executor.get_executor() if hasattr(executor, "get_executor") else executor
 
-    def send(job: str, is_stopped: Callable[[], bool]) -> str | None:
-        future = pool.submit(work, job, guests, threads)
+    def send(parcel: str, is_stopped: Callable[[], bool]) -> str | None:
+        future = pool.submit(work, parcel, guests, threads)
         while not future.done():
             if is_stopped():
                 future.cancel()
@@ -34,6 +34,6 @@ def sender(
     return send
 
 
-def work(job: str, guests: Guests, threads: int) -> str:
+def work(parcel: str, guests: Guests, threads: int) -> str:
     """What a worker runs."""
-    return _core.work(job, guests, threads)
+    return _core.work(parcel, guests, threads)

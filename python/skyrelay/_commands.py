@@ -80,7 +80,7 @@ def compare(
 
     A dict gives Python policies names. `seed`, `replications`, `horizon` and `warmup`
     size the run. With `customers`, the folder `out` gets a row for each. An `executor`,
-    or a Dask client, does the work, with `threads` for each job, by default 1.
+    or a Dask client, does the work, with `threads` for each parcel, by default 1.
     """
     given = {**run, "optimum": optimum, "customers": customers}
     return _call("compare", scenario, given, policies, executor)

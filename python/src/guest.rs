@@ -17,7 +17,7 @@ use crate::uav::{Action, Uav};
 /// Each policy's name, and its function, class or callable object.
 pub type Policies = Vec<(String, Py<PyAny>)>;
 
-/// `send` takes a job and a function that says whether to give up, and returns the job's answer.
+/// `send` takes a parcel and a function that says whether to give up, and returns the parcel's answer.
 pub fn host(session: &Arc<Session>, policies: Policies, send: Option<Py<PyAny>>) -> Host {
     let guest = |(name, source)| Arc::new(Source { name, source, session: session.clone() }) as _;
     Host {
@@ -99,12 +99,12 @@ struct Executor {
 }
 
 impl Cluster for Executor {
-    fn run(&self, job: &str) -> skyrelay::Result<String> {
+    fn run(&self, parcel: &str) -> skyrelay::Result<String> {
         let answer = (!self.session.cancelled()).then(|| {
             Python::attach(|py| {
                 let session = self.session.clone();
                 let is_stopped = PyCFunction::new_closure(py, None, None, move |_, _| session.cancelled())?;
-                self.send.call1(py, (job, is_stopped))?.extract::<Option<String>>(py)
+                self.send.call1(py, (parcel, is_stopped))?.extract::<Option<String>>(py)
             })
         });
         answer

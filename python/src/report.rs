@@ -52,7 +52,7 @@ impl Report {
     }
 
     fn save(&self, py: Python, folder: PathBuf) -> PyResult<()> {
-        self.read(py, |report| Folder::open(folder)?.commit(report, &self.provenance)).map_err(raise)
+        self.read(py, |report| report.save(Folder::open(folder)?, &self.provenance)).map_err(raise)
     }
 
     fn scenario(&self) -> &str {
@@ -96,11 +96,12 @@ pub fn call(
 }
 
 #[pyfunction]
-pub fn work(py: Python, job: String, policies: Policies, threads: u16) -> PyResult<String> {
+pub fn work(py: Python, parcel: String, policies: Policies, threads: u16) -> PyResult<String> {
     let session = Arc::new(Session::default());
     let host = host(&session, policies, None);
-    session
-        .run(py, move |progress| cli::on_threads(Some(threads), || Ok(commands::work(&job, &host, progress))))
+    session.run(py, move |progress| {
+        cli::on_threads(Some(threads), || Ok(commands::work(&parcel, &host, progress)))
+    })
 }
 
 type Column<'py, T> = PyReadonlyArray1<'py, T>;

@@ -26,10 +26,10 @@ def files(folder):
 
 
 class Killing(Executor):
-    """Kills the worker that takes the sixth job, in the middle of that job."""
+    """Kills the worker that takes the sixth parcel, in the middle of that parcel."""
 
     def __init__(self, client):
-        self.pool, self.jobs = client.get_executor(), iter(range(1000))
+        self.pool, self.parcels = client.get_executor(), iter(range(1000))
 
     def submit(self, work, *arguments):
         def die_once(mark):
@@ -38,7 +38,7 @@ class Killing(Executor):
                 os.kill(os.getpid(), signal.SIGKILL)
             return work(*arguments)
 
-        if next(self.jobs) == 5:
+        if next(self.parcels) == 5:
             return self.pool.submit(die_once, Path("killed").absolute())
         return self.pool.submit(work, *arguments)
 

@@ -137,8 +137,7 @@ impl Call<'_> {
         let mut folder = common.out.as_ref().map(Folder::open).transpose()?;
         let (report, provenance) =
             (work(&document, folder.as_mut())?, Provenance::new(&self.words, &document));
-        let failure =
-            folder.and_then(|folder| folder.commit(&*report, &provenance).err()).or(report.failure());
+        let failure = folder.and_then(|folder| report.save(folder, &provenance).err()).or(report.failure());
         Ok(Output::Report(Finished { report, document, provenance, failure, as_json: common.json }.into()))
     }
 }

@@ -1,7 +1,7 @@
 //! The commands on a grid or a general MDP.
 
-use super::SolveOptions;
 use super::kind::Kind;
+use super::options::SolveOptions;
 use crate::Result;
 use crate::grid::{Grid, GridMap};
 use crate::mdp::ExplicitMdp;

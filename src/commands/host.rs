@@ -29,8 +29,8 @@ pub trait Guest: Scope + Send {
 
 /// Other processes, which have the same build, guests and policy files.
 pub trait Cluster: Send + Sync {
-    /// Has [`work`](super::work) called on `job`, and waits for its answer. Many threads call this at once.
-    fn run(&self, job: &str) -> Result<String>;
+    /// Has [`work`](super::work) called on `parcel`, and waits for its answer. Many threads call this at once.
+    fn run(&self, parcel: &str) -> Result<String>;
 }
 
 impl fmt::Debug for Host {

@@ -6,75 +6,36 @@ mod explicit;
 mod fingerprint;
 mod fleet;
 mod host;
-mod job;
 mod kind;
+mod options;
+mod output;
+mod parcel;
 mod pipeline;
 mod policy_source;
 mod sweep;
 mod train;
+mod worker;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use environment::environment;
 pub use examples::{EXAMPLES, example, open};
 pub use fleet::explain::{ExplainOptions, explain};
 pub use host::{Cluster, Guest, Host};
-pub use job::work;
 use kind::Kind;
+pub use options::{CompareOptions, Optimum, SolveOptions};
+use output::{open_beside, open_output};
 pub use sweep::{Axis, Goal, SweepOptions, sweep};
 pub use train::{TrainOptions, train};
+pub use worker::work;
 
 use crate::Result;
-use crate::error::require;
-use crate::fleet::{RunOptions, Scenario};
+use crate::fleet::Scenario;
 use crate::import::{ImportOptions, Imported};
-use crate::mdp::{Criterion, Method, Stopping};
 use crate::pipeline::Pipeline;
 use crate::progress::Progress;
 use crate::report::{FleetCheck, Folder, PipelineCheck, Report};
-use crate::store::{Document, Override, PendingFile};
-
-/// What [`compare`] is asked to do.
-#[derive(Debug, Clone, Default)]
-pub struct CompareOptions {
-    /// Built-in names, and files of settings or saved policies. If empty, the built-in ones that suit.
-    pub policies: Vec<String>,
-    /// The size and seed of the run.
-    pub run: RunOptions,
-    /// Whether to solve the scenario so as to report gaps, when no policy needs that anyway.
-    pub optimum: Optimum,
-    /// Whether the folder gets a row for each customer.
-    pub customers: bool,
-    /// With this, a fleet's results give the share of arrivals who were served with less waiting.
-    pub wait_limit: Option<f64>,
-    /// Further policies, and where the work is done.
-    pub host: Host,
-}
-
-/// When to solve a scenario only to know its optimum.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Optimum {
-    /// If that takes seconds, not minutes.
-    #[default]
-    Auto,
-    /// However long it takes; fail if it cannot be done.
-    Always,
-    /// Only if a policy needs it.
-    Never,
-}
-
-/// What [`solve`] is asked to do.
-#[derive(Debug, Clone, Default)]
-pub struct SolveOptions {
-    /// By default, the fastest for the scenario's kind.
-    pub method: Option<Method>,
-    /// By default, the scenario's own, which for a fleet is average reward.
-    pub criterion: Option<Criterion>,
-    /// When to stop.
-    pub stopping: Stopping,
-    /// Where to save the table.
-    pub output: Option<PathBuf>,
-}
+use crate::store::{Document, Override};
 
 /// Validates and describes a scenario.
 pub fn check(document: &Document) -> Result<Box<dyn Report>> {
@@ -132,17 +93,4 @@ pub fn import(
 /// The JSON Schema of scenario files.
 pub fn schema() -> serde_json::Value {
     Kind::schema()
-}
-
-/// Opens the file of `-o` before the work, and never over the scenario itself.
-fn open_output(path: &Path, document: &Document) -> Result<PendingFile> {
-    open_beside(path, &[Path::new(document.origin())])
-}
-
-fn open_beside(path: &Path, inputs: &[&Path]) -> Result<PendingFile> {
-    let is_input = path
-        .canonicalize()
-        .is_ok_and(|path| inputs.iter().any(|input| input.canonicalize().is_ok_and(|own| own == path)));
-    require!(!is_input, "-o", "{} is the input itself", path.display());
-    PendingFile::create(path)
 }

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 
-use super::Guest;
 use super::fingerprint::of_files;
+use super::host::Guest;
 use crate::error::require;
 use crate::store::{Document, Override, TensorFile, unknown};
 use crate::{Error, Result};

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::fleet::learners::{self, LEARNERS};
 use super::kind::Kind;
+use super::output::open_output;
 use super::policy_source::{PolicySource, Settings};
-use super::{explicit, open_output, pipeline};
+use super::{explicit, pipeline};
 use crate::Result;
 use crate::experiment::DEFAULT_SEED;
 use crate::fleet::Scenario;

@@ -3,7 +3,7 @@
 use priority_queue::PriorityQueue;
 use rustc_hash::FxBuildHasher;
 
-use super::Time;
+use super::time::Time;
 
 /// The next event of each of a fixed set of sources, numbered from 0.
 ///

@@ -5,7 +5,7 @@ use rand_distr::{Distribution, Exp1, Gamma, LogNormal};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Time;
+use super::time::Time;
 use crate::Result;
 use crate::error::require;
 

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Environment, Episode, Outcome, Spaces};
+use super::episode::{Environment, Episode, Outcome, Spaces};
 use crate::engine::Seed;
 use crate::error::require;
 use crate::{Error, Result};

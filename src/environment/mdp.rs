@@ -1,6 +1,6 @@
 //! A grid or a general MDP. The observation is the state, and an action is its name's place among all names.
 
-use super::{Environment, Episode, Outcome, Spaces};
+use super::episode::{Environment, Episode, Outcome, Spaces};
 use crate::Result;
 use crate::engine::{Seed, Stream};
 use crate::error::require;

@@ -1,6 +1,6 @@
 //! The pipeline. The observation is the robot's exact belief, and the reward is less a stage's expected cost.
 
-use super::{Environment, Episode, Outcome, Spaces};
+use super::episode::{Environment, Episode, Outcome, Spaces};
 use crate::engine::Seed;
 use crate::pipeline::policy::{Greedy, Rule, quantile};
 use crate::pipeline::{Action, Belief, Pipeline};

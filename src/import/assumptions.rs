@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{ImportOptions, LogSummary};
+use super::log::LogSummary;
+use super::options::ImportOptions;
 use crate::fleet::Scenario;
 use crate::store::Override;
 

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::demand::{MADE_UP_HOURS, Walk};
+use super::log::{Daily, LogSummary};
+use super::options::ImportOptions;
 use super::streets::Streets;
-use super::{Daily, ImportOptions, LogSummary};
 use crate::fleet::Scenario;
 use crate::store::{VERSION, significant};
 

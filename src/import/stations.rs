@@ -1,7 +1,7 @@
 //! Where the stations stand.
 
-use super::ImportOptions;
 use super::demand::Walk;
+use super::options::ImportOptions;
 use super::streets::{PER_METRE, Streets};
 use crate::{Error, Result};
 

@@ -1,9 +1,11 @@
 //! Iteration towards the best long-run reward rate, stopped by proven bounds.
 
+use super::bounds::Bounds;
 use super::gain_search::GainSearch;
 use super::leaps::Leaps;
-use super::method::{Rounds, noise};
-use super::{Bounds, Method, Model, Stopping};
+use super::method::{Method, Rounds, noise};
+use super::model::Model;
+use super::stopping::Stopping;
 use crate::Result;
 use crate::progress::{Progress, Task};
 

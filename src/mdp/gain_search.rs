@@ -6,7 +6,7 @@
 //! The span depends on the policy, so it is learned from the response. Nothing here needs to be right for the
 //! solver's bounds to be: it only decides how soon they close.
 
-use super::Bounds;
+use super::bounds::Bounds;
 
 /// What the span is multiplied by after a step that went too far, and after one that was timid.
 const CAUTION: f64 = 1.5;

@@ -3,11 +3,13 @@
 //! The values may be going round in a cycle, which damping breaks. Or they may be creeping along a straight
 //! line, as when two ways of working earn almost the same, and then they can leap along it.
 
+use super::bounds::Bounds;
 use super::method::Rounds;
-use super::{Bounds, Change, Model};
+use super::model::{Change, Model};
+use super::values::Values;
 
 /// Sweeps in which the changes are expected to halve.
-const PATIENCE: u32 = 24;
+const HALVING_SWEEPS: u32 = 24;
 const DAMPING: f64 = 0.25;
 /// Values creep if some move by less than this share of the rest, which slow by less than this in a sweep.
 const STILL: f64 = 0.01;
@@ -41,8 +43,8 @@ impl Leaps {
                 self.reach = 4.0 * factor;
                 return after;
             }
-            *model.values() = super::Values::Double(snapshot);
-            self.reach = (factor / 4.0).max(f64::from(PATIENCE));
+            *model.values() = Values::Double(snapshot);
+            self.reach = (factor / 4.0).max(f64::from(HALVING_SWEEPS));
         }
         rounds.run(model, gain, self.damping)
     }
@@ -52,10 +54,10 @@ impl Leaps {
         self.sweeps += 1;
         let (size, mark) = (change.size(), *self.mark.get_or_insert(change.size()));
         if size > mark / 2.0 {
-            if self.sweeps < PATIENCE {
+            if self.sweeps < HALVING_SWEEPS {
                 return;
             }
-            let decay = (mark / size).ln().abs() / f64::from(PATIENCE);
+            let decay = (mark / size).ln().abs() / f64::from(HALVING_SWEEPS);
             if self.damping > 0.0 && decay < STEADY && (-noise..STILL * size).contains(&change.low) {
                 self.due = Some(self.reach.min(0.5 / decay));
             }

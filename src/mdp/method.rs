@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Actions, Change, Model, Stopping, Sweep};
+use super::model::{Actions, Change, Model, Sweep};
+use super::stopping::Stopping;
 use crate::Error;
 
 /// An exact method. Both stop on the same proven bounds, so tied actions cannot make either go on for ever.

@@ -1,6 +1,7 @@
 //! What a model supplies to the exact solvers.
 
-use super::{Bounds, Values};
+use super::bounds::Bounds;
+use super::values::Values;
 
 /// A model that can improve its own table of values.
 pub trait Model {

@@ -1,7 +1,8 @@
 //! Iteration towards values that are a fixed point: those of discounted and of total reward.
 
+use super::bounds::Bounds;
 use super::method::{Rounds, noise};
-use super::{Bounds, Model};
+use super::model::Model;
 use crate::Result;
 use crate::progress::Task;
 

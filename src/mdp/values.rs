@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{allocate, usable_memory};
+use super::memory::{allocate, usable_memory};
 use crate::Result;
 
 /// One number for each state.

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Forecast, Origin, Pipeline};
+use super::forecast::{Forecast, Origin};
+use super::model::Pipeline;
 
 /// What the robot does in a stage.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

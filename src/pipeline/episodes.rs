@@ -4,9 +4,10 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use serde::Serialize;
 
+use super::belief::Belief;
+use super::model::Pipeline;
 use super::policy::{NoCost, Policy, Runs, quantile};
 use super::trace::{TraceStage, trace};
-use super::{Belief, Pipeline};
 use crate::Result;
 use crate::engine::Seed;
 use crate::experiment::{DEFAULT_SEED, check_replications, evaluation_seeds, replicate};

@@ -2,7 +2,9 @@
 
 use rand::RngExt;
 
-use super::{Belief, Origin, Pipeline};
+use super::belief::Belief;
+use super::forecast::Origin;
+use super::model::Pipeline;
 use crate::engine::Stream;
 
 /// A belief of the kind that a robot comes to: it stands in a stretch that it has seen, and has mended some

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::belief::{Action, Belief};
+use super::model::Pipeline;
 use super::policy::{Policy, quantile};
-use super::{Action, Belief, Pipeline};
 use crate::engine::Seed;
 
 /// The most segments times stages that are recorded.

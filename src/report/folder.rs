@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Provenance, Report};
 use crate::Result;
 use crate::store::PendingFile;
 
@@ -46,11 +45,9 @@ impl Folder {
         Ok(())
     }
 
-    /// Writes the report's files and puts them in place, `results.json` last.
-    pub fn commit(mut self, report: &dyn Report, provenance: &Provenance) -> Result<()> {
-        self.results.append(|out| report.write_json(out))?;
-        report.add_files(&mut self)?;
-        self.add("report.html", |out| report.web_page().write(provenance, out))?;
+    /// Writes `results.json`, and puts every file in place, that one last.
+    pub(super) fn commit(mut self, results: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.results.append(results)?;
         self.others.into_iter().chain([self.results]).try_for_each(PendingFile::commit)
     }
 }

@@ -1,6 +1,6 @@
 //! What `import` says.
 
-use super::Report;
+use super::forms::Report;
 use super::text::{Page, counted, figure, percent};
 use crate::import::Imported;
 use crate::store::grouped;

@@ -4,8 +4,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::csv::{Row, write_rows};
+use super::explicit::StateTable;
+use super::folder::Folder;
+use super::forms::Report;
+use super::html::WebPage;
 use super::text::{Page, counted, estimates, figure, percent};
-use super::{Folder, Report, StateTable, WebPage};
 use crate::Result;
 use crate::engine::TimeUnit;
 use crate::fleet::{Learned, Reduction, Scenario, Training};

@@ -7,7 +7,10 @@ use serde::de::{DeserializeOwned, Error as _, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::{Override, read_text, unknown, whole};
+use super::number::whole;
+use super::overrides::Override;
+use super::suggest::unknown;
+use super::text::read_text;
 use crate::error::require;
 use crate::{Error, Result};
 

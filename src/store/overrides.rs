@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde_json::{Map, Value};
 
-use super::unknown;
+use super::suggest::unknown;
 use crate::{Error, Result};
 
 /// One change to a document, such as `fleet.uavs=3` or `routes.*.rate=0.1`.

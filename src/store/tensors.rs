@@ -15,8 +15,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::PendingFile;
 use super::document::{VERSION, check_version};
+use super::output::PendingFile;
 use crate::error::require;
 use crate::{Error, Result};
 

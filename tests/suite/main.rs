@@ -5,6 +5,7 @@ mod fleet;
 mod formats;
 mod fuzz;
 mod import;
+mod layout;
 mod mdp;
 mod pipeline;
 mod support;

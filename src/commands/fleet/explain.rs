@@ -3,7 +3,7 @@
 use super::lineup::Lineup;
 use super::suitable::optimum_mdp;
 use crate::commands::kind::Kind;
-use crate::commands::{CompareOptions, Optimum};
+use crate::commands::options::{CompareOptions, Optimum};
 use crate::engine::Seed;
 use crate::error::require;
 use crate::fleet::{Plan, RunOptions, Scenario, Situation, explain_choices, find_losses};

@@ -10,10 +10,10 @@ use lineup::Lineup;
 pub(super) use shares::share;
 pub(super) use suitable::BUILT_IN;
 
-use super::{CompareOptions, SolveOptions};
+use super::options::{CompareOptions, SolveOptions};
 use crate::Result;
 use crate::error::require;
-use crate::fleet::{Comparison, Evaluation, FleetMdp, Scenario, Visit};
+use crate::fleet::{Comparison, FleetMdp, Scenario, Visit};
 use crate::mdp::Criterion;
 use crate::progress::Progress;
 use crate::report::{CustomerRows, FleetSolution, Folder};
@@ -28,7 +28,7 @@ pub(super) fn compare(
     let scenario = Scenario::new(document)?;
     let mut options = options.clone();
     options.host.shows_pages |= folder.is_some();
-    let mut evaluation = evaluation(&scenario, &options, progress)?;
+    let mut evaluation = shares::evaluation(&scenario, &options, progress)?;
     require!(folder.is_some() || !options.customers, "--customers", "needs --out, the folder to write to");
     let folder = folder.filter(|_| options.customers);
     let mut rows = folder.as_deref().map(|folder| CustomerRows::open(folder, &scenario)).transpose()?;
@@ -55,18 +55,6 @@ pub(super) fn compare(
         rows.close(folder);
     }
     Ok(comparison)
-}
-
-fn evaluation<'a>(
-    scenario: &'a Scenario,
-    options: &CompareOptions,
-    progress: &'a dyn Progress,
-) -> Result<Evaluation<'a>> {
-    Ok(Evaluation::new(scenario, options.run)?
-        .with_progress(progress)
-        .with_wait_limit(options.wait_limit)
-        .keeping_visits(options.customers)
-        .with_replays(options.host.shows_pages))
 }
 
 pub(super) fn solve(

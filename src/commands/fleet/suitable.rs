@@ -1,7 +1,7 @@
 //! What suits a scenario: the policies of a default comparison, and whether its optimum is sought.
 
 use super::learners::{self, LEARNERS};
-use crate::commands::Optimum;
+use crate::commands::options::Optimum;
 use crate::fleet::{MdpOutline, Plan, RunOptions, Scenario};
 use crate::{Error, Result};
 

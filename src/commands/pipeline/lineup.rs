@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::settings::{NetworkSettings, Workshop};
-use crate::commands::CompareOptions;
+use crate::commands::options::CompareOptions;
 use crate::commands::policy_source::{NoSettings, Origin, PolicySource};
 use crate::pipeline::Pipeline;
 use crate::pipeline::network::IterationSettings;

@@ -7,9 +7,9 @@ pub(super) use lineup::BUILT_IN;
 use lineup::{Checked, Entrant};
 use settings::Workshop;
 
-use super::job::{Job, Part, side_by_side};
+use super::options::{CompareOptions, Optimum, SolveOptions};
+use super::parcel::{Parcel, Part, side_by_side};
 use super::policy_source::Settings;
-use super::{CompareOptions, Optimum, SolveOptions};
 use crate::Result;
 use crate::error::require;
 use crate::experiment::{DEFAULT_SEED, evaluation_seeds};
@@ -50,7 +50,7 @@ pub(super) fn compare(
     if let Some(cluster) = &options.host.cluster {
         let sources = lineup::sources(pipeline, options)?.0;
         let send = |index| {
-            Job::new(document, options, &sources[index], Part::Episodes { on_a_budget })?.send(&**cluster)
+            Parcel::new(document, options, &sources[index], Part::Episodes { on_a_budget })?.send(&**cluster)
         };
         let shares: Vec<Share> = side_by_side(sources.len(), send)?;
         for ((name, policy), (episodes, trace, notes)) in checked.into_iter().zip(shares) {

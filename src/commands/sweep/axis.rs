@@ -4,9 +4,10 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
-use super::MOST_CELLS;
 use crate::store::{Override, significant};
 use crate::{Error, Result};
+
+pub(super) const MOST_CELLS: usize = 100_000;
 
 /// A key with its values, as in `fleet.uavs=2..8`, `demand_scale=0.2..1:0.2` or `fleet.refuel=2,6`.
 ///

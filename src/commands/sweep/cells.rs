@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Entrant, Goal};
+use super::goal::Goal;
 use crate::Result;
 use crate::commands::fingerprint::digest;
-use crate::commands::job::{BUILD, Job, Part};
+use crate::commands::host::Host;
 use crate::commands::kind::Kind;
-use crate::commands::{CompareOptions, Host, Optimum, fleet, pipeline};
+use crate::commands::options::{CompareOptions, Optimum};
+use crate::commands::parcel::{BUILD, Parcel, Part};
+use crate::commands::policy_source::{Origin, PolicySource};
+use crate::commands::{fleet, pipeline};
 use crate::error::require;
 use crate::fleet::{Plan, RunOptions, Scenario};
 use crate::progress::Progress;
@@ -27,6 +30,22 @@ struct Kept {
     /// Of the result as it is written here.
     checksum: u32,
     result: Measures,
+}
+
+/// A policy of a sweep.
+pub(super) struct Entrant {
+    pub source: PolicySource,
+    /// As the user gave it.
+    pub text: String,
+    /// Without one, its cells are not kept.
+    pub fingerprint: Option<String>,
+}
+
+impl Entrant {
+    /// Solving takes all cores and may take most of the memory, and a guest may remember what it has met.
+    pub fn runs_alone(&self) -> bool {
+        matches!(self.source.origin, Origin::BuiltIn("mdp", _) | Origin::Guest(_))
+    }
 }
 
 /// What all cells of a sweep share.
@@ -64,7 +83,9 @@ impl Cells {
         }
         let file = path.map(PendingFile::create).transpose()?;
         let result = match &self.host.cluster {
-            Some(cluster) => Job::new(document, &options, &entrant.source, Part::Cell)?.send(&**cluster)?,
+            Some(cluster) => {
+                Parcel::new(document, &options, &entrant.source, Part::Cell)?.send(&**cluster)?
+            }
             None => measure(document, &options, progress)?,
         };
         let kept = Kept {

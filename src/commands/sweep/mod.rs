@@ -6,13 +6,15 @@ mod goal;
 mod sizing;
 
 pub use axis::Axis;
-use cells::Cells;
+use axis::MOST_CELLS;
 pub(super) use cells::measure;
+use cells::{Cells, Entrant};
 pub use goal::Goal;
 
+use super::host::Host;
 use super::kind::Kind;
-use super::policy_source::{Origin, PolicySource};
-use super::{Host, fleet, job, pipeline};
+use super::policy_source::PolicySource;
+use super::{fleet, parcel, pipeline};
 use crate::error::require;
 use crate::experiment::{DEFAULT_SEED, on_every_thread};
 use crate::fleet::{Plan, RunOptions, Scenario};
@@ -20,8 +22,6 @@ use crate::progress::{Parts, Progress};
 use crate::report::{Cell, FLEET_SIZE, Folder, ServiceGoal, Sweep};
 use crate::store::{Document, Override, grouped};
 use crate::{Error, Result};
-
-const MOST_CELLS: usize = 100_000;
 
 /// What [`sweep`] is asked to do.
 #[derive(Debug, Clone, Default)]
@@ -36,21 +36,6 @@ pub struct SweepOptions {
     pub goal: Option<Goal>,
     /// Further policies, and where the cells are measured.
     pub host: Host,
-}
-
-struct Entrant {
-    source: PolicySource,
-    /// As the user gave it.
-    text: String,
-    /// Without one, its cells are not kept.
-    fingerprint: Option<String>,
-}
-
-impl Entrant {
-    /// Solving takes all cores and may take most of the memory, and a guest may remember what it has met.
-    fn runs_alone(&self) -> bool {
-        matches!(self.source.origin, Origin::BuiltIn("mdp", _) | Origin::Guest(_))
-    }
 }
 
 /// Measures each policy on each scenario of a grid, on common random numbers.
@@ -104,7 +89,7 @@ pub fn sweep(
         found
     };
     let found = if options.host.cluster.is_some() {
-        job::side_by_side(items.len(), run_item)?
+        parcel::side_by_side(items.len(), run_item)?
     } else {
         let (alone, together): (Vec<usize>, Vec<usize>) =
             (0..items.len()).partition(|&index| items[index].1.runs_alone());

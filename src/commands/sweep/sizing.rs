@@ -1,6 +1,6 @@
 //! Searches for the smallest fleet that meets a goal.
 
-use super::Goal;
+use super::goal::Goal;
 use crate::Result;
 use crate::fleet::Scenario;
 use crate::report::{Cell, FLEET_SIZE};

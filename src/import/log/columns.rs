@@ -2,8 +2,8 @@
 
 use csv::{Reader, ReaderBuilder, StringRecord, Trim};
 
+use crate::import::options::{CoordinateOrder, LogOptions};
 use crate::import::plane::{degrees, pair};
-use crate::import::{CoordinateOrder, LogOptions};
 use crate::store::unknown;
 use crate::{Error, Result};
 

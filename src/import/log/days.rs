@@ -8,7 +8,7 @@ use serde::Serialize;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::stamp::Stamp;
-use crate::import::DateOrder;
+use crate::import::options::DateOrder;
 use crate::store::significant;
 
 const HOUR: i64 = 3600;

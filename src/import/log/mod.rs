@@ -15,9 +15,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 use stamp::Stamp;
 
+use super::options::{CoordinateOrder, DateOrder, ImportOptions, LogOptions};
 use super::plane::Place;
 use super::streets::Streets;
-use super::{CoordinateOrder, DateOrder, ImportOptions, LogOptions};
 use crate::store::read_text;
 use crate::{Error, Result};
 

@@ -4,7 +4,7 @@ use jiff::civil::{Date, DateTime, Time, date};
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::import::DateOrder;
+use crate::import::options::DateOrder;
 
 const MONTHS: [&str; 12] = [
     "january",

@@ -3,7 +3,7 @@
 use geojson::{Feature, GeoJson, GeometryValue, Position};
 use rustc_hash::FxHashMap;
 
-use super::{StreetMap, place, vertex_key};
+use super::street_map::{StreetMap, place, vertex_key};
 use crate::{Error, Result};
 
 pub(super) fn read(text: &str) -> Result<StreetMap> {

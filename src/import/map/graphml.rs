@@ -3,7 +3,8 @@
 use roxmltree::Node;
 use rustc_hash::FxHashMap;
 
-use super::{StreetMap, children, line, place, place_in, vertex_key};
+use super::street_map::{StreetMap, place, vertex_key};
+use super::xml::{children, line, place_in};
 use crate::import::plane::{Place, pair};
 use crate::{Error, Result};
 

@@ -3,7 +3,8 @@
 use roxmltree::Node;
 use rustc_hash::FxHashMap;
 
-use super::{StreetMap, children, place_in};
+use super::street_map::{StreetMap, vertex_key};
+use super::xml::{children, place_in};
 use crate::{Error, Result};
 
 pub(super) fn read(root: Node) -> Result<StreetMap> {
@@ -29,7 +30,7 @@ pub(super) fn read(root: Node) -> Result<StreetMap> {
                 continue;
             };
             let place = place_in(node, node.attribute("lat"), node.attribute("lon"))?;
-            line.push(map.index(&mut known, id.ok_or(super::vertex_key(place)), place));
+            line.push(map.index(&mut known, id.ok_or(vertex_key(place)), place));
         }
         map.add_line(&line);
     }

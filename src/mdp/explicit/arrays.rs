@@ -1,8 +1,10 @@
 //! An MDP from arrays of numbers.
 
-use super::{ExplicitMdp, Transitions, check_reward, check_sum};
+use super::checks::{check_reward, check_sum};
+use super::listed::ExplicitMdp;
+use super::transitions::Transitions;
 use crate::error::require;
-use crate::mdp::Criterion;
+use crate::mdp::criterion::Criterion;
 use crate::{Error, Result};
 
 /// The feasible pairs of a state and an action, in any order, with their transitions as compressed sparse rows.

@@ -3,11 +3,11 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
-use super::ExplicitMdp;
+use super::listed::ExplicitMdp;
 use super::reader::Listing;
 use crate::error::require;
-use crate::mdp::Criterion;
-use crate::store::unknown;
+use crate::mdp::criterion::Criterion;
+use crate::store::{Document, unknown};
 use crate::{Error, Result};
 
 /// A Markov decision process with every transition listed.
@@ -61,6 +61,14 @@ fn states_schema(_: &mut SchemaGenerator) -> Schema {
 }
 
 const UNLISTED: u32 = u32::MAX;
+
+impl ExplicitMdp {
+    /// Checks a document of kind `mdp`. An error names the file, the place in it and the cause.
+    pub fn new(document: &Document) -> Result<Self> {
+        document.kind(&["mdp"])?;
+        document.parse::<MdpFile>()?.build(document.stem()).map_err(|error| error.within(document.origin()))
+    }
+}
 
 impl MdpFile {
     pub(super) fn build(self, default_name: String) -> Result<ExplicitMdp> {

@@ -5,8 +5,9 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::checks::{check_reward, check_sum};
 use super::names::Names;
-use super::{Transitions, check_reward, check_sum};
+use super::transitions::Transitions;
 
 /// The states as read. Targets are numbered by `state_names`, since a state may be named before it is listed.
 #[derive(Debug, Default)]

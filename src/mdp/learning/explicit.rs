@@ -3,16 +3,17 @@
 use rand::RngExt;
 use serde::Deserialize;
 
-use super::{
-    CurvePoint, DenseTable, Environment, KeyedEnvironment, Outcome, QTable, Sequel, Target, TdSettings,
-    learn_table,
-};
+use super::curve::CurvePoint;
+use super::environment::{Environment, Outcome, Sequel};
+use super::table::{DenseTable, QTable};
+use super::temporal_difference::{KeyedEnvironment, Target, TdSettings, learn_table};
 use crate::Result;
 use crate::engine::Stream;
 use crate::error::require;
 use crate::experiment::training_seeds;
+use crate::mdp::criterion::Criterion;
+use crate::mdp::explicit::ExplicitMdp;
 use crate::mdp::solve::Routes;
-use crate::mdp::{Criterion, ExplicitMdp};
 use crate::progress::{Progress, Task};
 use crate::store::whole;
 

@@ -8,7 +8,9 @@ use nalgebra::{SMatrix, SVector};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{CurvePoint, Earnings, Environment, Sequel, Softmax, check_steps};
+use super::curve::{CurvePoint, Earnings, check_steps};
+use super::environment::{Environment, Sequel};
+use super::softmax::Softmax;
 use crate::Result;
 use crate::engine::Seed;
 use crate::error::require;

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 
 use rand::RngExt;
 
-use super::{CurvePoint, Earnings, Environment, QTable, Sequel, Trust, check_steps};
+use super::curve::{CurvePoint, Earnings, check_steps};
+use super::environment::{Environment, Sequel};
+use super::table::{QTable, Trust};
 use crate::Result;
 use crate::engine::Stream;
 use crate::error::require;

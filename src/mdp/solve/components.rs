@@ -4,7 +4,8 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::routes::Routes;
-use crate::mdp::{Bounds, Transitions};
+use crate::mdp::bounds::Bounds;
+use crate::mdp::explicit::Transitions;
 
 /// A maximal end component. Both lists are sorted.
 pub(super) struct EndComponent {

@@ -1,10 +1,11 @@
 //! Discounted reward. For any values h with residuals D, the optimum lies within h + D / (1 − discount).
 
+use super::solver::{Found, Solver};
 use super::sweeper::Sweeper;
-use super::{Found, Solver};
 use crate::Result;
+use crate::mdp::bounds::Bounds;
+use crate::mdp::criterion::Criterion;
 use crate::mdp::settling::{ResidualGoal, Settled, settle};
-use crate::mdp::{Bounds, Criterion};
 
 impl Solver<'_> {
     pub(super) fn discounted(&mut self, discount: f64) -> Result<Found> {

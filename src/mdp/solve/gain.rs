@@ -2,10 +2,12 @@
 
 use super::components::{EndComponent, end_components};
 use super::routes::Routes;
+use super::solver::{Found, Solver};
 use super::sweeper::Sweeper;
-use super::{Found, Solver};
-use crate::mdp::average::bound_gain;
-use crate::mdp::{Bounds, Criterion, GainGoal, Transitions};
+use crate::mdp::average::{GainGoal, bound_gain};
+use crate::mdp::bounds::Bounds;
+use crate::mdp::criterion::Criterion;
+use crate::mdp::explicit::Transitions;
 use crate::{Error, Result};
 
 impl Solver<'_> {

@@ -5,7 +5,7 @@
 
 use super::components::end_components;
 use super::routes::Routes;
-use crate::mdp::Transitions;
+use crate::mdp::explicit::Transitions;
 
 pub(super) struct Merged<'a> {
     /// Between nodes. The last node is a terminal one of its own, to which staying leads.

@@ -2,18 +2,24 @@
 
 mod components;
 mod discounted;
+mod equation;
 mod gain;
 mod krylov;
 mod merged;
 mod policy_rows;
 mod routes;
+mod solver;
 mod sweeper;
 mod total;
 
 pub(super) use routes::Routes;
+use solver::{Found, Solver};
 
-use super::method::Rounds;
-use super::{Bounds, Criterion, ExplicitMdp, Method, Stopping};
+use super::bounds::Bounds;
+use super::criterion::Criterion;
+use super::explicit::ExplicitMdp;
+use super::method::{Method, Rounds};
+use super::stopping::Stopping;
 use crate::Result;
 use crate::progress::{Progress, Task};
 
@@ -39,21 +45,6 @@ pub struct Optimal {
     pub sweeps: u32,
 }
 
-/// One solution under way.
-struct Solver<'a> {
-    mdp: &'a ExplicitMdp,
-    tolerance: f64,
-    rounds: Rounds,
-    task: Task<'a>,
-}
-
-/// What each criterion's solver finds.
-struct Found {
-    values: Vec<f64>,
-    policy: Vec<Option<usize>>,
-    gain: Option<Bounds>,
-}
-
 impl ExplicitMdp {
     /// Finds the optimum under the model's criterion, by default by policy iteration and to within 1e-6.
     ///
@@ -74,15 +65,5 @@ impl ExplicitMdp {
             Criterion::Average => solver.average(),
         }?;
         Ok(Optimal { values, policy, gain, tolerance, method, sweeps: solver.rounds.sweeps() })
-    }
-}
-
-impl Solver<'_> {
-    /// What is proven of the start's value, in words.
-    fn describe_start(&self, Bounds { low, high }: Bounds) -> String {
-        format!(
-            "the value of `{}` is proven to be from {low} to {high}",
-            self.mdp.state_name(self.mdp.start())
-        )
     }
 }

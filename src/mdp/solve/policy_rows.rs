@@ -1,8 +1,8 @@
 //! One policy's linear equations, packed together so that evaluating it reads no other action.
 
+use super::equation::{AVERAGE_STEP, Equation};
 use super::krylov::{AffineMap, Krylov};
-use super::sweeper::{AVERAGE_STEP, Equation};
-use crate::mdp::Criterion;
+use crate::mdp::criterion::Criterion;
 
 /// After this many sweeps it is better to improve the policy than to go on evaluating it.
 const MOST_SWEEPS: u32 = 1000;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::mdp::Transitions;
+use crate::mdp::explicit::Transitions;
 
 /// For each state, the actions that can lead to it.
 pub(in crate::mdp) struct Routes<'a> {

@@ -7,10 +7,12 @@
 use super::components::end_components;
 use super::merged::Merged;
 use super::routes::Routes;
+use super::solver::{Found, Solver};
 use super::sweeper::Sweeper;
-use super::{Found, Solver};
+use crate::mdp::bounds::Bounds;
+use crate::mdp::criterion::Criterion;
+use crate::mdp::model::{Actions, Sweep};
 use crate::mdp::settling::{ResidualGoal, settle};
-use crate::mdp::{Actions, Bounds, Criterion, Sweep};
 use crate::{Error, Result};
 
 /// A cycle's gain cannot be told from 0 within this share of its largest reward.

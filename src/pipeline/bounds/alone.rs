@@ -1,6 +1,11 @@
 //! The least that a segment could cost if the robot had nothing else to do.
 
-use crate::pipeline::{Belief, Origin, Pipeline};
+use crate::pipeline::belief::Belief;
+use crate::pipeline::forecast::Origin;
+use crate::pipeline::model::Pipeline;
+
+/// A generous allowance for rounding, as a share of a cost.
+pub(super) const ROUNDING: f64 = 1e-12;
 
 #[derive(Debug, Clone)]
 pub(super) struct Alone {
@@ -34,7 +39,6 @@ impl Alone {
             pipeline.discount().powi(distance as i32) * on_arrival.mean(&self.changes)
         };
         let neglect = belief.neglect_cost(pipeline);
-        (neglect * (1.0 - super::exact::ROUNDING) + (0..pipeline.segments()).map(change).sum::<f64>())
-            .max(0.0)
+        (neglect * (1.0 - ROUNDING) + (0..pipeline.segments()).map(change).sum::<f64>()).max(0.0)
     }
 }

@@ -7,15 +7,15 @@
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
-use super::alone::Alone;
+use super::alone::{Alone, ROUNDING};
 use crate::Result;
 use crate::engine::{Seed, Stream};
 use crate::mdp::Bounds;
-use crate::pipeline::{Action, Belief, Origin, Pipeline};
+use crate::pipeline::belief::{Action, Belief};
+use crate::pipeline::forecast::Origin;
+use crate::pipeline::model::Pipeline;
 use crate::progress::{Progress, Task};
 
-/// A generous allowance for rounding, as a share of a cost.
-pub(super) const ROUNDING: f64 = 1e-12;
 const MOST_SEGMENTS: usize = 7;
 /// About a gigabyte.
 const MOST_BELIEFS: usize = 4_000_000;

@@ -5,11 +5,13 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::ExactSolver;
+use super::exact::ExactSolver;
 use crate::Result;
 use crate::engine::Seed;
+use crate::pipeline::belief::Belief;
+use crate::pipeline::model::Pipeline;
 use crate::pipeline::policy::{NoCost, Policy, Rollout, Runs, TerminalCost, quantile};
-use crate::pipeline::{Belief, Pipeline, random_belief};
+use crate::pipeline::sampling::random_belief;
 use crate::progress::{Progress, Silent, Task};
 
 const BELIEFS_FOR_RESIDUAL: usize = 2000;

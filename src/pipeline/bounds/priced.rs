@@ -13,7 +13,8 @@ use super::alone::Alone;
 use super::ascent::ascend;
 use super::segment::SegmentProblem;
 use crate::Result;
-use crate::pipeline::{Belief, Pipeline};
+use crate::pipeline::belief::Belief;
+use crate::pipeline::model::Pipeline;
 use crate::progress::{Progress, Task};
 
 /// How long to look for good prices. The work is counted, so the bound is the same on any number of threads.

@@ -1,9 +1,11 @@
 //! The tightest bounds on the best cost that an effort gives.
 
-use super::{Effort, ExactSolver, priced_lower_bound};
+use super::exact::ExactSolver;
+use super::priced::{Effort, priced_lower_bound};
 use crate::Result;
 use crate::mdp::Bounds;
-use crate::pipeline::{Belief, Pipeline};
+use crate::pipeline::belief::Belief;
+use crate::pipeline::model::Pipeline;
 use crate::progress::Progress;
 
 /// Proven bounds on the best cost, and the search if that closed them to the tolerance.

@@ -7,7 +7,9 @@
 use wide::f32x8;
 
 use super::alone::Alone;
-use crate::pipeline::{Action, Origin, Pipeline};
+use crate::pipeline::belief::Action;
+use crate::pipeline::forecast::Origin;
+use crate::pipeline::model::Pipeline;
 
 const LANES: usize = 8;
 /// The price of a way that does not exist.

@@ -9,8 +9,10 @@ use crate::Result;
 use crate::engine::Seed;
 use crate::error::require;
 use crate::experiment::training_seeds;
+use crate::pipeline::belief::Belief;
+use crate::pipeline::model::Pipeline;
 use crate::pipeline::policy::{Greedy, NoCost, Runs, TerminalCost, quantile};
-use crate::pipeline::{Belief, Pipeline, random_belief};
+use crate::pipeline::sampling::random_belief;
 use crate::progress::{Progress, Task};
 use crate::store::whole;
 

@@ -2,7 +2,8 @@
 
 use ndarray::Array2;
 
-use crate::pipeline::{Belief, Pipeline};
+use crate::pipeline::belief::Belief;
+use crate::pipeline::model::Pipeline;
 
 /// Segments further off than this are summed into the furthest input.
 const SIGHT: usize = 24;

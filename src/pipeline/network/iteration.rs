@@ -13,8 +13,10 @@ use crate::Result;
 use crate::engine::{Seed, Stream};
 use crate::error::require;
 use crate::experiment::training_seeds;
+use crate::pipeline::belief::{Action, Belief};
+use crate::pipeline::episodes::{EpisodePlan, play};
+use crate::pipeline::model::Pipeline;
 use crate::pipeline::policy::{Greedy, Policy, Rollout, cheapest, is_a_choice, sensible_actions};
-use crate::pipeline::{Action, Belief, EpisodePlan, Pipeline, play};
 use crate::progress::{Progress, Task};
 use crate::stats::Estimate;
 

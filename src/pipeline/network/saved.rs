@@ -6,9 +6,11 @@ use std::sync::Arc;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+use super::cost::CostNetwork;
+use super::features;
+use super::iteration::PolicyNetwork;
 use super::perceptron::{Perceptron, check_hidden};
-use super::{CostNetwork, PolicyNetwork, features};
-use crate::pipeline::Pipeline;
+use crate::pipeline::model::Pipeline;
 use crate::store::{PendingFile, Tensor, TensorFile, write_tensors};
 use crate::{Error, Result};
 

@@ -1,6 +1,7 @@
 //! Which actions are worth a thought, and which of them to take.
 
-use crate::pipeline::{Action, Belief, Pipeline};
+use crate::pipeline::belief::{Action, Belief};
+use crate::pipeline::model::Pipeline;
 
 /// For each of [`Action::ALL`], whether it can be of any use. At least one is.
 ///

@@ -1,7 +1,9 @@
 //! The idealized model, in which there is one damaged spot to find.
 
-use super::{Rule, TerminalCost};
-use crate::pipeline::{Action, Belief, Pipeline};
+use super::acting::Rule;
+use super::terminal_cost::TerminalCost;
+use crate::pipeline::belief::{Action, Belief};
+use crate::pipeline::model::Pipeline;
 
 /// Takes each segment to be the one damaged spot with a chance in proportion to its expected cost above a
 /// sound segment's, and searches for the spot by the shortest expected path.

@@ -1,7 +1,9 @@
 //! `index`: a rule that weighs each repair against the delay that it causes.
 
-use super::Rule;
-use crate::pipeline::{Action, Belief, Origin, Pipeline};
+use super::acting::Rule;
+use crate::pipeline::belief::{Action, Belief};
+use crate::pipeline::forecast::Origin;
+use crate::pipeline::model::Pipeline;
 
 /// Heads for the side with the most cost for each step. Fixes the damage here if it would cost more, until
 /// the robot is back, than one stage's delay costs everything on that side.

@@ -5,11 +5,15 @@ use std::sync::Arc;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
-use super::{Policy, Runs, TerminalCost, cheapest, is_a_choice, quantile, sensible_actions};
+use super::acting::Policy;
+use super::choices::{cheapest, is_a_choice, sensible_actions};
+use super::runs::{Runs, quantile};
+use super::terminal_cost::TerminalCost;
 use crate::Result;
 use crate::engine::{Seed, Stream};
 use crate::error::require;
-use crate::pipeline::{Action, Belief, Pipeline};
+use crate::pipeline::belief::{Action, Belief};
+use crate::pipeline::model::Pipeline;
 
 /// How much a [`Rollout`] looks at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,8 @@
 //! `greedy` and `threshold`.
 
-use super::Rule;
-use crate::pipeline::{Action, Belief, Pipeline};
+use super::acting::Rule;
+use crate::pipeline::belief::{Action, Belief};
+use crate::pipeline::model::Pipeline;
 
 /// Fixes any damage here, or else steps towards the nearest segment that may be damaged.
 ///

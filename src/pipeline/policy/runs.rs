@@ -1,8 +1,10 @@
 //! Many runs of one policy, a stage at a time, so that the policy sees them as a batch.
 
-use super::{Policy, TerminalCost};
+use super::acting::Policy;
+use super::terminal_cost::TerminalCost;
 use crate::engine::{Seed, Stream};
-use crate::pipeline::{Action, Belief, Pipeline};
+use crate::pipeline::belief::{Action, Belief};
+use crate::pipeline::model::Pipeline;
 
 /// The quantile that a run with this seed meets on its so-manyth look at a segment, whatever its policy.
 #[inline(always)]

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::grid::GridMap;
 use crate::mdp::{Criterion, ExplicitMdp};
-use crate::report::Report;
+use crate::report::forms::Report;
 use crate::report::text::{Page, counted};
 
 /// The description of a valid grid or general MDP.

@@ -2,12 +2,14 @@
 
 use serde::Serialize;
 
-use super::StateTable;
+use super::state_table::StateTable;
 use crate::Result;
 use crate::grid::GridMap;
 use crate::mdp::{Bounds, Criterion, ExplicitMdp, Method, Optimal};
+use crate::report::folder::Folder;
+use crate::report::forms::Report;
+use crate::report::html::WebPage;
 use crate::report::text::{Page, bounds, counted, decimals};
-use crate::report::{Folder, Report, WebPage};
 
 /// The optimal values and policy of a grid or a general MDP.
 #[derive(Debug, Clone, Serialize)]

@@ -6,8 +6,8 @@ use serde::{Serialize, Serializer};
 use crate::Result;
 use crate::grid::GridMap;
 use crate::mdp::ExplicitMdp;
-use crate::report::Folder;
 use crate::report::csv::{Row, write_rows};
+use crate::report::folder::Folder;
 use crate::report::text::{Page, counted};
 
 /// A terminal is shown no more states than this, unless they form a grid that is no wider than this.

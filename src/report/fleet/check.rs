@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::engine::TimeUnit;
 use crate::fleet::{Fuel, Limits, MdpOutline, MdpSize, NodeKind, Plan, Scenario};
-use crate::report::Report;
+use crate::report::forms::Report;
 use crate::report::text::{Page, counted, figure, setting};
 
 /// A description of a valid fleet scenario.

@@ -3,8 +3,11 @@
 use super::{files, operations, page};
 use crate::Result;
 use crate::fleet::{Comparison, Difference, PolicyResult, Service, Waits};
+use crate::report::folder::Folder;
+use crate::report::forms::Report;
+use crate::report::html::WebPage;
+use crate::report::sweep::Measures;
 use crate::report::text::{Page, bounds, counted, estimates, figure, gap, percent, setting, verdict};
-use crate::report::{Folder, Measures, Report, WebPage};
 use crate::stats::Estimate;
 use crate::store::grouped;
 

@@ -7,8 +7,9 @@ use crate::engine::TimeUnit;
 use crate::fleet::{Contender, Decision, Losses, Plan, Scenario, Situation};
 use crate::mdp::Bounds;
 use crate::report::csv::{Row, write_rows};
+use crate::report::folder::Folder;
+use crate::report::forms::Report;
 use crate::report::text::{Page, decimals, estimates, figure, percent, shell_word};
-use crate::report::{Folder, Report};
 
 const MOST_KINDS: usize = 8;
 const EXAMPLES: usize = 3;

@@ -10,8 +10,8 @@ use rustc_hash::FxHashSet;
 use crate::Result;
 use crate::engine::TimeUnit;
 use crate::fleet::{ByCause, Comparison, Outcome, PolicyResult, RouteId, Scenario, Service, Visit};
-use crate::report::Folder;
 use crate::report::csv::{Row, as_text, write_rows};
+use crate::report::folder::Folder;
 use crate::store::PendingFile;
 
 pub(super) fn add_tables(comparison: &Comparison, folder: &mut Folder) -> Result<()> {

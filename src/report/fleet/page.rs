@@ -4,8 +4,7 @@ use serde_json::{Value, json};
 
 use crate::engine::{Time, TimeUnit};
 use crate::fleet::{Comparison, Difference, PolicyResult, Service};
-use crate::report::WebPage;
-use crate::report::html::{Standing, finding};
+use crate::report::html::{Standing, WebPage, finding};
 use crate::report::text::{figure, gap, percent, round_step};
 use crate::stats::Estimate;
 use crate::store::significant;

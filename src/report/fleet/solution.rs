@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::engine::TimeUnit;
 use crate::fleet::Solution;
-use crate::report::Report;
+use crate::report::forms::Report;
 use crate::report::text::{Page, bounds, counted, figure};
 
 /// A fleet's exact solution.

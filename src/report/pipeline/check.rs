@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::pipeline::{Belief, EpisodePlan, Pipeline};
-use crate::report::Report;
+use crate::report::forms::Report;
 use crate::report::text::{Page, counted, figure};
 
 /// A description of a valid pipeline scenario.

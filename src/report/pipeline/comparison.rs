@@ -7,9 +7,11 @@ use crate::Result;
 use crate::pipeline::bounds::{Bounded, PerformanceBounds};
 use crate::pipeline::{CostDifference, EpisodePlan, Pipeline, PolicyCost};
 use crate::report::csv::{Row, write_rows};
-use crate::report::html::{Standing, finding};
+use crate::report::folder::Folder;
+use crate::report::forms::Report;
+use crate::report::html::{Standing, WebPage, finding};
+use crate::report::sweep::Measures;
 use crate::report::text::{Page, counted, decimals, estimates, figure, gap, percent, verdict};
-use crate::report::{Folder, Measures, Report, WebPage};
 
 /// Several policies on the same episodes.
 #[derive(Debug, Clone, Serialize)]

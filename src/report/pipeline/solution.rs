@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::mdp::Bounds;
 use crate::pipeline::{Pipeline, PolicyCost};
-use crate::report::Report;
+use crate::report::forms::Report;
 use crate::report::text::{Page, bounds, estimates, percent};
 
 /// What is known of a pipeline's best cost.

@@ -6,8 +6,10 @@ use crate::Result;
 use crate::pipeline::Pipeline;
 use crate::pipeline::network::{CostFit, Iteration};
 use crate::report::csv::{Row, write_rows};
+use crate::report::folder::Folder;
+use crate::report::forms::Report;
+use crate::report::html::WebPage;
 use crate::report::text::{Page, estimates, figure};
-use crate::report::{Folder, Report, WebPage};
 use crate::store::grouped;
 
 /// A network that has just been trained.

@@ -1,8 +1,8 @@
 //! What a sweep finds, in a sentence or two.
 
+use super::cell::Cell;
 use super::pairs::{rivals, winner};
-use super::sizing::Sizing;
-use super::{Cell, ServiceGoal};
+use super::sizing::{ServiceGoal, Sizing};
 use crate::engine::TimeUnit;
 use crate::report::text::{counted, figure};
 

@@ -14,8 +14,10 @@ use sizing::Sizing;
 pub use sizing::{FLEET_SIZE, ServiceGoal};
 
 use super::csv::{Row, write_rows};
+use super::folder::Folder;
+use super::forms::Report;
+use super::html::WebPage;
 use super::text::{Page, counted, estimates, percent};
-use super::{Folder, Report, WebPage};
 use crate::engine::TimeUnit;
 use crate::stats::Estimate;
 use crate::{Error, Result};

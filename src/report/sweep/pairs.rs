@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::Cell;
+use super::cell::Cell;
 use crate::experiment::is_ahead;
 use crate::stats::Estimate;
 

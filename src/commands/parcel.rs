@@ -6,22 +6,22 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::host::{Cluster, Host};
+use super::options::{CompareOptions, Optimum};
 use super::policy_source::{Origin, PolicySource};
-use super::{Cluster, CompareOptions, Host, Optimum, fleet, pipeline, sweep};
 use crate::error::require;
 use crate::experiment::{on_every_thread, thread_pool};
 use crate::fleet::RunOptions;
-use crate::progress::Progress;
 use crate::store::Document;
 use crate::{Error, Result};
 
 /// Results are the same only from the same source code.
 pub(super) const BUILD: [&str; 2] = [env!("CARGO_PKG_VERSION"), env!("SKYRELAY_SOURCE")];
-/// The most jobs that are out at once.
+/// The most parcels that are out at once.
 const MOST_OUT: usize = 512;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Job {
+pub(super) struct Parcel {
     build: [String; 2],
     document: Document,
     policy: String,
@@ -42,9 +42,9 @@ pub(super) enum Part {
 }
 
 /// A failure on its way back: whether it is of the input, and its message.
-type Failure = (bool, String);
+pub(super) type Failure = (bool, String);
 
-impl Job {
+impl Parcel {
     pub fn new(
         document: &Document,
         options: &CompareOptions,
@@ -73,17 +73,16 @@ impl Job {
         )
     }
 
-    fn answer(self, host: &Host, progress: &dyn Progress) -> Result<String> {
-        if self.build != BUILD {
-            return Err(another_build());
-        }
-        if self.fingerprint.is_some() {
-            let here =
-                PolicySource { name: String::new(), origin: Origin::Saved(self.policy.clone().into()) };
+    /// What the sender asked for, once this process is known to have the same build and files.
+    pub fn unpack(parcel: &str, host: &Host) -> Result<(Document, CompareOptions, Part)> {
+        let parcel = serde_json::from_str::<Self>(parcel).ok().filter(|parcel| parcel.build == BUILD);
+        let Self { document, policy, fingerprint, run, customers, wait_limit, shows_pages, part, .. } =
+            parcel.ok_or_else(another_build)?;
+        if fingerprint.is_some() {
+            let here = PolicySource { name: String::new(), origin: Origin::Saved(policy.clone().into()) };
             let here = here.fingerprint().map_err(|error| error.within("on a worker"))?;
-            require!(here == self.fingerprint, &self.policy, "is another file on a worker");
+            require!(here == fingerprint, &policy, "is another file on a worker");
         }
-        let Self { document, policy, run, customers, wait_limit, shows_pages, part, .. } = self;
         let host = Host { guests: host.guests.clone(), cluster: None, shows_pages };
         let options = CompareOptions {
             policies: vec![policy],
@@ -93,32 +92,12 @@ impl Job {
             wait_limit,
             host,
         };
-        match part {
-            Part::Cell => sweep::measure(&document, &options, progress).map(success),
-            Part::Replications { numbers, on_a_budget } => {
-                fleet::share(&document, &options, numbers, on_a_budget, progress).map(success)
-            }
-            Part::Episodes { on_a_budget } => {
-                pipeline::share(&document, &options, on_a_budget, progress).map(success)
-            }
-        }
+        Ok((document, options, part))
     }
-}
-
-fn success(answer: impl Serialize) -> String {
-    serde_json::to_string(&Ok::<_, Failure>(answer)).expect("it is plain data")
 }
 
 fn another_build() -> Error {
     Error::Limit("a worker has another build of skyrelay; install the same one everywhere".into())
-}
-
-/// The answer to a job that a [`Cluster`] was given. A failure is part of the answer.
-pub fn work(job: &str, host: &Host, progress: &dyn Progress) -> String {
-    let job = serde_json::from_str::<Job>(job).map_err(|_| another_build());
-    job.and_then(|job| job.answer(host, progress)).unwrap_or_else(|error| {
-        json!(Err::<(), Failure>((matches!(error, Error::Input(_)), error.to_string()))).to_string()
-    })
 }
 
 /// Runs `count` items that mostly wait for a cluster, each on a thread, and gives their results in order.
