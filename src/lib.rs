@@ -42,5 +42,6 @@ pub mod progress;
 pub mod report;
 pub mod stats;
 pub mod store;
+pub mod study;
 
 pub use error::{Error, Result};

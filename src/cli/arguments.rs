@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::commands::{Axis, Goal, Optimum};
+use crate::commands::Optimum;
 use crate::fleet::RunOptions;
 use crate::import::ImportOptions;
 use crate::mdp::{Criterion, Method};
 use crate::store::Override;
+use crate::study::{Axis, Goal};
 use clap::{ArgAction, Args, Parser, Subcommand};
 
 /// Simulate fleets of escort UAVs, solve them exactly, and see how far each policy is from the optimum.

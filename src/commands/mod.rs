@@ -25,7 +25,7 @@ pub use host::{Cluster, Guest, Host};
 use kind::Kind;
 pub use options::{CompareOptions, Optimum, SolveOptions};
 use output::{open_beside, open_output};
-pub use sweep::{Axis, Goal, SweepOptions, sweep};
+pub use sweep::{SweepOptions, sweep};
 pub use train::{TrainOptions, train};
 pub use worker::work;
 

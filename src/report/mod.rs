@@ -11,6 +11,7 @@ mod pipeline;
 mod sweep;
 mod text;
 mod training;
+mod verdict;
 
 pub use explicit::ExplicitSolution;
 pub(crate) use explicit::{ExplicitCheck, StateTable};
@@ -18,7 +19,6 @@ pub(crate) use fleet::{CustomerRows, FleetCheck, FleetChoices, FleetLosses, Flee
 pub use folder::Folder;
 pub use forms::{Json, Report};
 pub use html::{Provenance, WebPage};
-pub(crate) use pipeline::{PipelineCheck, PipelineComparison, PipelineSolution, PipelineTraining};
-pub(crate) use sweep::FLEET_SIZE;
-pub use sweep::{Cell, Measures, ServiceGoal, Sweep};
+pub(crate) use pipeline::{PipelineCheck, PipelineSolution, PipelineTraining};
+pub use sweep::SweepReport;
 pub(crate) use training::{ExplicitTraining, FleetTraining};

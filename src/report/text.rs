@@ -160,7 +160,7 @@ pub(super) fn bounds(bounds: Bounds) -> String {
 }
 
 /// What a paired difference shows.
-pub(super) fn verdict(difference: Option<Estimate>) -> &'static str {
+pub(super) fn direction(difference: Option<Estimate>) -> &'static str {
     match difference.filter(Estimate::is_significant) {
         Some(difference) if difference.mean > 0.0 => "more",
         Some(_) => "less",

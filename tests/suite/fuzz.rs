@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
-use skyrelay::commands::{self, Axis, Goal, SolveOptions};
+use skyrelay::commands::{self, SolveOptions};
 use skyrelay::engine::{Seed, Stream, Time};
 use skyrelay::fleet::{
     Greedy, Plan, Policy, RollingHorizon, RollingHorizonSettings, Scenario, Simulation, Situation,
@@ -16,6 +16,7 @@ use skyrelay::import::{ImportOptions, Place, import};
 use skyrelay::mdp::Stopping;
 use skyrelay::progress::Silent;
 use skyrelay::store::{Document, Override};
+use skyrelay::study::{Axis, Goal};
 
 use crate::support::command::Workspace;
 use crate::support::fleet::shipped;

@@ -4,7 +4,7 @@
 function fleetView(fleet) {
   const { policies, optimum, plan, time_unit: unit } = fleet;
   const looks = policies.map(({ name }, index) => series(name, index));
-  const best = d3.maxIndex(policies, (policy) => policy.reward_rate.mean);
+  const best = policies.findIndex(({ name }) => name === fleet.verdict.best);
   const points = locate(fleet);
   const rates = (/** @type {"reward_rate" | "service_rate"} */ key) =>
     policies.map((policy, index) => ({ ...looks[index], estimate: policy[key] }));

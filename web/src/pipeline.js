@@ -7,7 +7,7 @@ function pipelineView({ results, traces }) {
   const costs = policies.map(({ cost }, index) => ({ ...looks[index], estimate: cost }));
   const columns = bound == null ? 2 : 3;
   const names = policies.map(({ name }) => name);
-  const [best, worst] = [d3.minIndex(policies, ({ rank }) => rank), d3.maxIndex(policies, ({ rank }) => rank)];
+  const [best, worst] = [names.indexOf(results.verdict.best), d3.maxIndex(policies, ({ rank }) => rank)];
   const pickers = [picker("Left", names, best), picker("Right", names, worst)].slice(0, policies.length);
   const draw = (/** @type {number[]} */ chosen) => {
     const stages = d3.max(chosen, (index) => traces[index].length) ?? 0;

@@ -50,11 +50,14 @@ interface FleetPolicy extends Served {
 
 type Pair = { policy: string; baseline: string } & Record<string, any>;
 
+type Verdict = { best: string };
+
 interface Fleet {
   time_unit: "s" | "min" | "h";
   plan: { replications: number; warmup: number; horizon: number };
   optimum: { low: number; high: number } | null;
   policies: FleetPolicy[];
+  verdict: Verdict;
   differences: Pair[];
   notes: string[];
   route_count: number;
@@ -70,6 +73,7 @@ interface Pipeline {
     replications: number;
     lower_bound: number | null;
     policies: { name: string; cost: Estimate; gap: number | null; rank: number }[];
+    verdict: Verdict;
     differences: Pair[];
     notes: string[];
   };

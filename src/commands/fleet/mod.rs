@@ -13,18 +13,19 @@ pub(super) use suitable::BUILT_IN;
 use super::options::{CompareOptions, SolveOptions};
 use crate::Result;
 use crate::error::require;
-use crate::fleet::{Comparison, FleetMdp, Scenario, Visit};
+use crate::fleet::{FleetMdp, Scenario, Visit};
 use crate::mdp::Criterion;
 use crate::progress::Progress;
 use crate::report::{CustomerRows, FleetSolution, Folder};
 use crate::store::{Document, PendingFile};
+use crate::study::FleetComparison;
 
 pub(super) fn compare(
     document: &Document,
     options: &CompareOptions,
     folder: Option<&mut Folder>,
     progress: &dyn Progress,
-) -> Result<Comparison> {
+) -> Result<FleetComparison> {
     let scenario = Scenario::new(document)?;
     let mut options = options.clone();
     options.host.shows_pages |= folder.is_some();
@@ -54,7 +55,7 @@ pub(super) fn compare(
     if let Some((rows, folder)) = rows.zip(folder) {
         rows.close(folder);
     }
-    Ok(comparison)
+    Ok(FleetComparison::new(comparison))
 }
 
 pub(super) fn solve(

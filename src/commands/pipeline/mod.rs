@@ -17,8 +17,9 @@ use crate::pipeline::bounds::{Effort, PerformanceBounds, prove};
 use crate::pipeline::network::{CostNetwork, CostSettings, Network, PolicyNetwork};
 use crate::pipeline::{EpisodePlan, Pipeline, PolicyCost, TraceStage, play};
 use crate::progress::Progress;
-use crate::report::{PipelineComparison, PipelineSolution, PipelineTraining};
+use crate::report::{PipelineSolution, PipelineTraining};
 use crate::store::{Document, PendingFile};
+use crate::study::PipelineComparison;
 
 pub(super) const LEARNERS: [&str; 2] = ["network", "cost-network"];
 

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::goal::Goal;
 use crate::Result;
 use crate::commands::fingerprint::digest;
 use crate::commands::host::Host;
@@ -17,8 +16,9 @@ use crate::commands::{fleet, pipeline};
 use crate::error::require;
 use crate::fleet::{Plan, RunOptions, Scenario};
 use crate::progress::Progress;
-use crate::report::{Json, Measures};
+use crate::report::Json;
 use crate::store::{Document, PendingFile, VERSION};
+use crate::study::{Goal, Measures};
 
 /// A finished cell on disk.
 #[derive(Serialize, Deserialize)]

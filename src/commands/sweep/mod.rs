@@ -1,15 +1,9 @@
 //! The `sweep` command: a grid of scenarios, each under each policy, and the smallest fleet that meets a goal.
 
-mod axis;
 mod cells;
-mod goal;
-mod sizing;
 
-pub use axis::Axis;
-use axis::MOST_CELLS;
 pub(super) use cells::measure;
 use cells::{Cells, Entrant};
-pub use goal::Goal;
 
 use super::host::Host;
 use super::kind::Kind;
@@ -19,8 +13,9 @@ use crate::error::require;
 use crate::experiment::{DEFAULT_SEED, on_every_thread};
 use crate::fleet::{Plan, RunOptions, Scenario};
 use crate::progress::{Parts, Progress};
-use crate::report::{Cell, FLEET_SIZE, Folder, ServiceGoal, Sweep};
-use crate::store::{Document, Override, grouped};
+use crate::report::{Folder, SweepReport};
+use crate::store::{Document, Override};
+use crate::study::{Axis, Cell, FLEET_SIZE, Goal, Sweep, combinations, search_fleet_size};
 use crate::{Error, Result};
 
 /// What [`sweep`] is asked to do.
@@ -47,11 +42,11 @@ pub fn sweep(
     options: &SweepOptions,
     folder: Option<&Folder>,
     progress: &dyn Progress,
-) -> Result<Sweep> {
+) -> Result<SweepReport> {
     let kind = Kind::of(document)?;
     let entrants = entrants(document, kind, options)?;
-    let combinations = combinations(options, kind, entrants.len())?;
-    check_axes_tell(document, &options.axes)?;
+    check_goal(options, kind)?;
+    let combinations = combinations(document, &options.axes, entrants.len())?;
     let searches = options.goal.is_some() && options.axes.iter().all(|axis| axis.key() != FLEET_SIZE);
     let changed = |changes: &[Override]| document.clone().with(changes);
     let mut candidates = [&[][..]].into_iter().chain(combinations.iter().map(Vec::as_slice));
@@ -82,7 +77,7 @@ pub fn sweep(
             Ok(Cell::new(changes, &entrant.source.name, result))
         };
         let found = match options.goal.filter(|_| searches) {
-            Some(goal) => sizing::search(changed(changes), changes, goal, run_cell),
+            Some(goal) => search_fleet_size(changed(changes), changes, goal, run_cell),
             None => run_cell(changes).map(|cell| vec![cell]),
         };
         progress.reach(1.0);
@@ -109,14 +104,11 @@ pub fn sweep(
     }
 
     let unit = given.as_ref().map(Scenario::time_unit);
-    let goal = options
-        .goal
-        .zip(unit)
-        .map(|(goal, unit)| ServiceGoal { share: goal.share, wait: goal.wait_in(unit) });
+    let goal = options.goal.zip(unit).map(|(goal, unit)| goal.in_unit(unit));
     let name = document.parse::<serde_json::Value>()?["name"]
         .as_str()
         .map_or_else(|| document.stem(), str::to_owned);
-    Ok(Sweep::new((name, unit), options.run.seed.unwrap_or(DEFAULT_SEED), goal, cells))
+    Ok(SweepReport::new((name, unit), options.run.seed.unwrap_or(DEFAULT_SEED), Sweep::new(goal, cells)))
 }
 
 fn entrants(document: &Document, kind: Kind, options: &SweepOptions) -> Result<Vec<Entrant>> {
@@ -145,7 +137,7 @@ fn entrants(document: &Document, kind: Kind, options: &SweepOptions) -> Result<V
         .collect()
 }
 
-fn combinations(options: &SweepOptions, kind: Kind, policies: usize) -> Result<Vec<Vec<Override>>> {
+fn check_goal(options: &SweepOptions, kind: Kind) -> Result<()> {
     let SweepOptions { axes, goal, run, .. } = options;
     require!(!axes.is_empty() || goal.is_some(), "--vary", "is needed, unless a --goal is given");
     require!(goal.is_none() || kind == Kind::Fleet, "--goal", "is for fleets");
@@ -154,42 +146,5 @@ fn combinations(options: &SweepOptions, kind: Kind, policies: usize) -> Result<V
         "--goal",
         "needs two or more replications, for an interval"
     );
-    let cells = axes.iter().fold(policies, |cells, axis| cells.saturating_mul(axis.0.len()));
-    require!(cells <= MOST_CELLS, "--vary", "makes {} cells; the limit is 100,000", grouped(cells as u64));
-    let mut combinations = vec![Vec::new()];
-    for (index, axis) in axes.iter().enumerate() {
-        require!(
-            axes[..index].iter().all(|other| other.key() != axis.key()),
-            "--vary",
-            "`{}` is given twice",
-            axis.key()
-        );
-        require!(
-            axis.key() != "time_unit",
-            "--vary",
-            "cells in different units of time could not be compared"
-        );
-        let extended = |changes: Vec<Override>| {
-            axis.0.iter().map(move |change| [&changes[..], std::slice::from_ref(change)].concat())
-        };
-        combinations = combinations.into_iter().flat_map(extended).collect();
-    }
-    Ok(combinations)
-}
-
-/// Refuses an axis that a later one overwrites, whose cells would differ only in their labels.
-fn check_axes_tell(document: &Document, axes: &[Axis]) -> Result<()> {
-    let changed =
-        |changes: &[Override]| document.clone().with(changes).ok().map(|changed| changed.text().to_owned());
-    for (index, axis) in
-        axes.iter().enumerate().filter(|(index, axis)| axis.0.len() > 1 && index + 1 < axes.len())
-    {
-        let firsts = axes.iter().map(|axis| axis.0[0].clone()).collect::<Vec<_>>();
-        let mut seconds = firsts.clone();
-        seconds[index] = axis.0[1].clone();
-        let is_lost = changed(&firsts).is_some_and(|text| Some(text) == changed(&seconds))
-            && changed(&firsts[..=index]) != changed(&seconds[..=index]);
-        require!(!is_lost, "--vary", "`{}` is overwritten by a later --vary; put it last", axis.key());
-    }
     Ok(())
 }

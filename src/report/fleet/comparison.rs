@@ -1,44 +1,44 @@
 //! What `simulate` and `compare` say of a fleet.
 
-use super::{files, operations, page};
+use super::{files, finding, operations, page};
 use crate::Result;
 use crate::fleet::{Comparison, Difference, PolicyResult, Service, Waits};
 use crate::report::folder::Folder;
 use crate::report::forms::Report;
 use crate::report::html::WebPage;
-use crate::report::sweep::Measures;
-use crate::report::text::{Page, bounds, counted, estimates, figure, gap, percent, setting, verdict};
-use crate::stats::Estimate;
+use crate::report::text::{Page, bounds, counted, direction, estimates, figure, gap, percent, setting};
 use crate::store::grouped;
+use crate::study::FleetComparison;
 
 /// Longer lists of routes and jobs are cut to their most telling rows.
 const MOST_ROWS: usize = 16;
 const LONGEST_NAME: usize = 36;
 
-impl Report for Comparison {
+impl Report for FleetComparison {
     fn text(&self) -> String {
-        let mut page = Page::default();
-        self.heading(&mut page);
-        self.rates(&mut page);
-        if let [policy] = &self.policies[..] {
-            self.detail(policy, &mut page);
+        let (comparison, mut page) = (&self.comparison, Page::default());
+        comparison.heading(&mut page);
+        comparison.rates(&mut page);
+        if let [policy] = &comparison.policies[..] {
+            comparison.detail(policy, &mut page);
         } else {
-            self.waits(&mut page);
-            self.pairs(&mut page);
+            comparison.waits(&mut page);
+            comparison.pairs(&mut page);
+            page.lines([finding::sentence(self)]);
         }
-        operations::add_hours(self, &mut page);
-        operations::add_causes(self, &mut page);
-        let of_policies = self
+        operations::add_hours(comparison, &mut page);
+        operations::add_causes(comparison, &mut page);
+        let of_policies = comparison
             .policies
             .iter()
             .flat_map(|policy| policy.notes.iter().map(|note| format!("{}: {note}", policy.name)));
-        page.lines(of_policies.chain(self.notes.iter().cloned()));
+        page.lines(of_policies.chain(comparison.notes.iter().cloned()));
         page.finish()
     }
 
     fn add_files(&self, folder: &mut Folder) -> Result<()> {
-        files::add_tables(self, folder)?;
-        files::add_histogram_logs(self, folder)
+        files::add_tables(&self.comparison, folder)?;
+        files::add_histogram_logs(&self.comparison, folder)
     }
 
     fn web_page(&self) -> WebPage {
@@ -46,37 +46,22 @@ impl Report for Comparison {
     }
 }
 
-impl Comparison {
-    /// The first policy's figures, as a cell of a sweep.
-    pub fn measures(&self, has_goal: bool) -> Measures {
-        let policy @ PolicyResult { service, .. } = &self.policies[0];
-        let exactly = |mean: Option<f64>| mean.map(|mean| Estimate { mean, low: None, high: None });
-        let notes = policy.notes.clone();
-        let measures = Measures {
-            overloaded: policy.overloaded,
-            optimum: self.optimum,
-            run: serde_json::json!(self.plan),
-            notes,
-            samples: [
-                ("reward_rate".into(), policy.samples.reward_rate.clone()),
-                ("wait".into(), policy.samples.wait.clone()),
-            ]
-            .into(),
-            ..Measures::default()
-        }
-        .with("reward_rate", Some(policy.reward_rate))
-        .with("service_rate", Some(policy.service_rate))
-        .with("wait", service.wait.mean)
-        .with("pickup_wait", service.pickup_wait.mean)
-        .with("handoff_wait", service.handoff_wait.mean)
-        .with("wait_p95", exactly(service.wait.p95))
-        .with("wait_p99", exactly(service.wait.p99))
-        .with("turned_away_share", service.turned_away_share)
-        .with("abandoned_share", service.abandoned_share)
-        .with("idle_share", Some(policy.uav_time.idle));
-        if has_goal { measures.with("within_goal", policy.within_limit) } else { measures }
+/// As a [`FleetComparison`], but for the JSON, which has no verdict.
+impl Report for Comparison {
+    fn text(&self) -> String {
+        FleetComparison::new(self.clone()).text()
     }
 
+    fn add_files(&self, folder: &mut Folder) -> Result<()> {
+        FleetComparison::new(self.clone()).add_files(folder)
+    }
+
+    fn web_page(&self) -> WebPage {
+        FleetComparison::new(self.clone()).web_page()
+    }
+}
+
+impl Comparison {
     fn heading(&self, page: &mut Page) {
         let (plan, unit) = (self.plan, self.time_unit);
         let run = format!(
@@ -148,7 +133,7 @@ impl Comparison {
             [format!("{} − {}", pair.policy, pair.baseline)]
                 .into_iter()
                 .chain(figures)
-                .chain([verdict(pair.reward_rate).into()])
+                .chain([direction(pair.reward_rate).into()])
                 .collect()
         });
         page.table(&["Paired difference", "E-jobs", "Reward", "Mean wait", "Earns"], &[0, 4], rows);

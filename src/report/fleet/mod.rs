@@ -4,6 +4,7 @@ mod check;
 mod comparison;
 mod explanation;
 mod files;
+mod finding;
 mod operations;
 mod page;
 mod solution;

@@ -2,18 +2,20 @@
 
 use serde_json::{Value, json};
 
-use crate::engine::{Time, TimeUnit};
-use crate::fleet::{Comparison, Difference, PolicyResult, Service};
-use crate::report::html::{Standing, WebPage, finding};
-use crate::report::text::{figure, gap, percent, round_step};
-use crate::stats::Estimate;
+use super::finding::sentence;
+use crate::engine::Time;
+use crate::fleet::{PolicyResult, Service};
+use crate::report::html::WebPage;
+use crate::report::text::round_step;
 use crate::store::significant;
+use crate::study::FleetComparison;
 
 const BINS: f64 = 60.0;
 /// Only the busiest routes get histograms.
 const MOST_ROUTES: usize = 200;
 
-pub(super) fn page(comparison: &Comparison) -> WebPage {
+pub(super) fn page(judged: &FleetComparison) -> WebPage {
+    let comparison = &judged.comparison;
     let (network, unit, policies) = (comparison.source.network(), comparison.time_unit, &comparison.policies);
     let mut routes: Vec<usize> = (0..policies[0].routes.len()).collect();
     routes.sort_by_key(|&route| std::cmp::Reverse(policies[0].routes[route].service.customers.arrived));
@@ -46,88 +48,11 @@ pub(super) fn page(comparison: &Comparison) -> WebPage {
     let sections = network.jobs().step_by(2).map(|job| network.job(job));
     let data = json!({
         "time_unit": unit, "seed": comparison.plan.seed, "plan": comparison.plan, "optimum": comparison.optimum,
-        "differences": comparison.differences, "notes": comparison.notes,
+        "differences": comparison.differences, "verdict": judged.verdict, "notes": comparison.notes,
         "policies": policies.iter().map(of_policy).collect::<Value>(),
         "route_count": policies[0].routes.len(), "bin_width": width,
         "nodes": nodes.collect::<Value>(),
         "sections": sections.map(|job| json!([job.from.index(), job.to.index(), job.escort.is_some()])).collect::<Value>(),
     });
-    WebPage::new("fleet", &comparison.scenario, sentence(comparison), data)
-}
-
-/// The policies, the best first, by a score that is higher for a better one if `sign` is 1, or lower if it is -1.
-fn ranked<'a>(
-    comparison: &'a Comparison,
-    sign: f64,
-    score: impl Fn(&PolicyResult) -> Option<Estimate>,
-    difference: impl Fn(Difference) -> Option<Estimate>,
-) -> Option<(&'a PolicyResult, Vec<Standing<'a>>)> {
-    let mut scored = comparison
-        .policies
-        .iter()
-        .map(|policy| Some((policy, score(policy)?)))
-        .collect::<Option<Vec<_>>>()?;
-    scored.sort_by(|a, b| (sign * b.1.mean).total_cmp(&(sign * a.1.mean)));
-    let best = scored[0].0;
-    let standing = |(policy, score): (&'a PolicyResult, _)| Standing {
-        name: &policy.name,
-        score,
-        from_best: difference(Difference::new(best, policy)),
-    };
-    Some((best, scored.into_iter().map(standing).collect()))
-}
-
-/// What a policy's customers get, in a sentence after a space.
-fn service(policy: &PolicyResult, unit: TimeUnit) -> String {
-    let Service { wait, customers, .. } = &policy.service;
-    let Some(mean) = wait.mean.filter(|_| !policy.overloaded) else { return String::new() };
-    let lost = match customers.lost() {
-        0 => String::new(),
-        lost => format!(", and {} are not served", percent(Some(lost as f64 / customers.arrived as f64), 1)),
-    };
-    format!(" Its customers wait {} {unit} on average{lost}.", figure(Some(mean.mean), 3))
-}
-
-fn sentence(comparison: &Comparison) -> String {
-    let unit = comparison.time_unit;
-    let (richest, by_reward) =
-        ranked(comparison, 1.0, |policy| Some(policy.reward_rate), |pair| pair.reward_rate)
-            .expect("all have a rate");
-    let is_level = |standing: &Standing| !standing.from_best.is_some_and(|lead| lead.is_significant());
-    let serves_all = comparison.policies.iter().all(|policy| policy.service.customers.lost() == 0);
-    // The quickest policy is named only if it earns as much as any.
-    let by_wait = ranked(comparison, -1.0, |policy| policy.service.wait.mean, |pair| pair.wait).filter(
-        |(quickest, _)| {
-            let level: Vec<&str> = by_reward
-                .iter()
-                .filter(|standing| is_level(standing))
-                .map(|standing| standing.name)
-                .collect();
-            serves_all && level.len() > 1 && level.contains(&quickest.name.as_str())
-        },
-    );
-    let (best, finding) = match by_wait {
-        Some((best, standings)) => {
-            let finding = finding(&standings, |wait| format!("has a mean wait of {wait} {unit}"));
-            (best, format!("Everyone is served and the best rewards are level, so waits decide. {finding}"))
-        }
-        None => {
-            let finding = finding(&by_reward, |rate| format!("earns {rate} per {unit}"));
-            (richest, finding + &service(richest, unit))
-        }
-    };
-    let distance = match comparison.optimum {
-        Some(optimum) if best.gap.is_some() => {
-            format!("Its gap to the optimum is {}.", gap(best.gap, best.reward_rate, Some(optimum.middle())))
-        }
-        Some(_) => "The optimum is about 0.".into(),
-        None => "The optimum is not known.".into(),
-    };
-    let warnings = [
-        (best.overloaded, " But the fleet is overloaded: its queues grow without bound."),
-        (best.stalled, " But it stalls."),
-        (!best.neglected_routes.is_empty(), " But it leaves some customers waiting for good."),
-    ];
-    let warning = warnings.into_iter().find_map(|(holds, words)| holds.then_some(words)).unwrap_or_default();
-    format!("{finding} {distance}{warning}")
+    WebPage::new("fleet", &comparison.scenario, sentence(judged), data)
 }

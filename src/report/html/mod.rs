@@ -1,10 +1,7 @@
 //! `report.html`: a report's data, with the scripts from `web/` that draw it.
 
-mod finding;
-
 use std::io::{self, Write};
 
-pub(super) use finding::{Standing, finding};
 use serde::Serialize;
 use serde_json::Value;
 

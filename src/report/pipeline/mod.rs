@@ -6,6 +6,5 @@ mod solution;
 mod training;
 
 pub use check::PipelineCheck;
-pub use comparison::PipelineComparison;
 pub use solution::PipelineSolution;
 pub use training::PipelineTraining;

@@ -1,10 +1,29 @@
 //! What a sweep finds, in a sentence or two.
 
-use super::cell::Cell;
-use super::pairs::{rivals, winner};
-use super::sizing::{ServiceGoal, Sizing};
 use crate::engine::TimeUnit;
-use crate::report::text::{counted, figure};
+use crate::report::text::{counted, figure, percent};
+use crate::study::{Cell, Contest, ServiceGoal, Shortfall, Sizing};
+
+/// What is known of smaller fleets, or why none was enough.
+pub(super) fn remark(shortfall: Shortfall) -> String {
+    let (fleet, percent) = (|uavs: u64| counted(uavs as usize, "UAV"), |share| percent(Some(share), 1));
+    match shortfall {
+        Shortfall::AllFailed => "every cell failed".into(),
+        Shortfall::NoSmallerFleet => String::new(),
+        Shortfall::NoSmallerRan => "no smaller fleet ran".into(),
+        Shortfall::NoCustomers => "no customers came".into(),
+        Shortfall::Overloaded { uavs } => format!("overloaded with {}", fleet(uavs)),
+        Shortfall::TooClose { uavs, within } => {
+            format!("{} with {} is too close to call; add replications", percent(within), fleet(uavs))
+        }
+        Shortfall::TurnedAway { uavs, share } => format!(
+            "with {}, the scenario's limits turn away {}; try --set limits=null",
+            fleet(uavs),
+            percent(share)
+        ),
+        Shortfall::Missed { uavs, within } => format!("{} with {}", percent(within), fleet(uavs)),
+    }
+}
 
 pub(super) fn of_sizing(all: &[Sizing], goal: ServiceGoal, unit: TimeUnit) -> String {
     let policies =
@@ -13,7 +32,8 @@ pub(super) fn of_sizing(all: &[Sizing], goal: ServiceGoal, unit: TimeUnit) -> St
         let cases: Vec<&Sizing> = all.iter().filter(|sizing| sizing.policy == policy).collect();
         let sizes = || cases.iter().filter_map(|sizing| sizing.uavs);
         let Some((least, most)) = sizes().min().zip(sizes().max()) else {
-            let remark = if let [only] = cases[..] { format!(" ({})", only.remark) } else { String::new() };
+            let remark =
+                if let [only] = cases[..] { format!(" ({})", remark(only.shortfall)) } else { String::new() };
             return format!("under {policy} no fleet that was tried is shown to be enough{remark}");
         };
         let range = if least < most { format!("from {least} to ") } else { String::new() };
@@ -24,7 +44,7 @@ pub(super) fn of_sizing(all: &[Sizing], goal: ServiceGoal, unit: TimeUnit) -> St
         } else {
             " or fewer"
         };
-        let failed = cases.iter().filter(|sizing| sizing.has_failed).count();
+        let failed = cases.iter().filter(|sizing| sizing.shortfall == Shortfall::AllFailed).count();
         let exceptions = [
             ("no fleet tried is enough", cases.len() - sizes().count() - failed),
             ("nothing could be run", failed),
@@ -43,10 +63,11 @@ pub(super) fn of_sizing(all: &[Sizing], goal: ServiceGoal, unit: TimeUnit) -> St
     )
 }
 
-pub(super) fn of_grid(cells: &[Cell]) -> String {
-    let contests = rivals(cells);
+pub(super) fn of_grid(cells: &[Cell], contests: &[Contest]) -> String {
     let mut wins = std::collections::BTreeMap::<&str, usize>::new();
-    contests.iter().filter_map(|rivals| winner(rivals)).for_each(|name| *wins.entry(name).or_default() += 1);
+    for Contest { verdict, .. } in contests.iter().filter(|contest| contest.verdict.is_clear) {
+        *wins.entry(&verdict.best).or_default() += 1;
+    }
     let mut wins: Vec<_> = wins.into_iter().collect();
     wins.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let wins: Vec<String> = wins.iter().map(|(name, count)| format!("{name} in {count}")).collect();

@@ -1,17 +1,9 @@
 //! What `sweep` says.
 
-mod cell;
 mod finding;
-mod pairs;
-mod sizing;
 
-use cell::plain;
-pub use cell::{Cell, Measures};
-use pairs::Pair;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use sizing::Sizing;
-pub use sizing::{FLEET_SIZE, ServiceGoal};
 
 use super::csv::{Row, write_rows};
 use super::folder::Folder;
@@ -20,6 +12,7 @@ use super::html::WebPage;
 use super::text::{Page, counted, estimates, percent};
 use crate::engine::TimeUnit;
 use crate::stats::Estimate;
+use crate::study::{Cell, Contest, Pair, ServiceGoal, Sizing, Sweep, plain};
 use crate::{Error, Result};
 
 /// The measures that a terminal shows, with their titles.
@@ -35,35 +28,37 @@ const SHOWN: [(&str, &str); 7] = [
 
 /// Each policy on each scenario of a grid.
 #[derive(Debug, Clone, Serialize)]
-pub struct Sweep {
+pub struct SweepReport {
     scenario: String,
     time_unit: Option<TimeUnit>,
     seed: u64,
     keys: Vec<String>,
     goal: Option<ServiceGoal>,
     finding: String,
-    sizing: Vec<Sizing>,
+    sizing: Vec<SizingRow>,
     cells: Vec<Cell>,
     differences: Vec<Pair>,
+    verdicts: Vec<Contest>,
 }
 
-impl Sweep {
-    /// There must be a cell, and all must have the same keys.
-    pub fn new(
-        (scenario, time_unit): (String, Option<TimeUnit>),
-        seed: u64,
-        goal: Option<ServiceGoal>,
-        mut cells: Vec<Cell>,
-    ) -> Self {
-        let sizing = goal.map(|goal| sizing::find(&cells, goal)).unwrap_or_default();
+#[derive(Debug, Clone, Serialize)]
+struct SizingRow {
+    #[serde(flatten)]
+    sizing: Sizing,
+    remark: String,
+}
+
+impl SweepReport {
+    pub(crate) fn new((scenario, time_unit): (String, Option<TimeUnit>), seed: u64, sweep: Sweep) -> Self {
+        let Sweep { goal, sizing, cells, differences, verdicts } = sweep;
         let finding = match goal.zip(time_unit) {
             Some((goal, unit)) => finding::of_sizing(&sizing, goal, unit),
-            None => finding::of_grid(&cells),
+            None => finding::of_grid(&cells, &verdicts),
         };
-        let differences = pairs::rivals(&cells).iter().flat_map(|rivals| pairs::pairs(rivals)).collect();
-        cells.iter_mut().flat_map(|cell| &mut cell.found).for_each(|found| found.samples.clear());
-        let keys = cells[0].values.keys().cloned().collect();
-        Self { scenario, time_unit, seed, keys, goal, finding, sizing, cells, differences }
+        let row = |sizing: Sizing| SizingRow { remark: finding::remark(sizing.shortfall), sizing };
+        let (keys, sizing) =
+            (cells[0].values.keys().cloned().collect(), sizing.into_iter().map(row).collect());
+        Self { scenario, time_unit, seed, keys, goal, finding, sizing, cells, differences, verdicts }
     }
 
     /// Every cell, in the order of the grid.
@@ -103,10 +98,10 @@ impl Sweep {
     }
 
     fn add_sizing(&self, page: &mut Page) {
-        let others: Vec<&str> = self.sizing[0].values.keys().map(String::as_str).collect();
-        let rows = self.sizing.iter().map(|sizing| {
+        let others: Vec<&str> = self.sizing[0].sizing.values.keys().map(String::as_str).collect();
+        let rows = self.sizing.iter().map(|SizingRow { sizing, remark }| {
             let uavs = sizing.uavs.map_or("none".into(), |uavs| uavs.to_string());
-            let own = [sizing.policy.clone(), uavs, share(sizing.within_goal), sizing.remark.clone()];
+            let own = [sizing.policy.clone(), uavs, share(sizing.within_goal), remark.clone()];
             sizing.values.values().map(plain).chain(own).collect()
         });
         let left: Vec<usize> = (0..=others.len()).chain([others.len() + 3]).collect();
@@ -133,7 +128,7 @@ fn with_values(values: &Map<String, Value>) -> Row {
     })
 }
 
-impl Report for Sweep {
+impl Report for SweepReport {
     fn text(&self) -> String {
         let mut page = Page::default();
         let unit = self.time_unit.map_or(String::new(), |unit| format!(" Times are in {unit}."));
@@ -194,9 +189,9 @@ impl Report for Sweep {
         if !self.differences.is_empty() {
             folder.add("differences.csv", |out| write_rows(out, rows))?;
         }
-        let rows = self.sizing.iter().map(|sizing| {
+        let rows = self.sizing.iter().map(|SizingRow { sizing, remark }| {
             let row = with_values(&sizing.values).text("policy", &sizing.policy).value("uavs", sizing.uavs);
-            row.estimate("within_goal", sizing.within_goal).text("remark", &sizing.remark)
+            row.estimate("within_goal", sizing.within_goal).text("remark", remark)
         });
         if self.sizing.is_empty() { Ok(()) } else { folder.add("sizing.csv", |out| write_rows(out, rows)) }
     }

@@ -182,6 +182,11 @@ fn policies_are_paired_as_compare_pairs_them_and_waits_settle_a_tie() {
         &String::from_utf8_lossy(&workspace.read("out/report.html")),
         &["waits decide. rolling-horizon is best"],
     );
+    assert_mentions(&workspace.run(&format!("compare {run} --set demand_scale=0.3")), &["waits decide"]);
+    assert_eq!([&compared["verdict"]["best"], &compared["verdict"]["measure"]], ["rolling-horizon", "wait"]);
+    for (key, value) in compared["verdict"].as_object().unwrap() {
+        assert_eq!(&sweep["verdicts"][0][key], value);
+    }
     // Giving up cuts waits short, so they decide nothing.
     let impatient = workspace.json(&format!("sweep {run} --vary demand_scale=0.3 --set patience.mean=3000"));
     assert!(impatient["differences"][0]["wait"]["low"].as_f64() > Some(0.0));

@@ -1,45 +1,20 @@
 //! One policy on one scenario of a sweep.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::mdp::Bounds;
+use super::measures::Measures;
 use crate::stats::Estimate;
 use crate::store::Override;
-
-/// What a cell finds.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Measures {
-    /// Each measure by name, as an estimate or null. A percentile has no interval.
-    pub(in crate::report) measures: Map<String, Value>,
-    pub(in crate::report) overloaded: bool,
-    /// Known if the policy is an exact table.
-    pub(in crate::report) optimum: Option<Bounds>,
-    /// The size and seed of the run.
-    pub(in crate::report) run: Value,
-    pub(in crate::report) notes: Vec<String>,
-    /// For the measures that are paired, each replication's numerator and denominator. A report drops them.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(in crate::report) samples: BTreeMap<String, Vec<(f64, f64)>>,
-}
-
-impl Measures {
-    pub(in crate::report) fn with(mut self, name: &str, estimate: Option<Estimate>) -> Self {
-        self.measures.insert(name.into(), serde_json::json!(estimate));
-        self
-    }
-}
 
 /// A policy's measures on one scenario, or why there are none.
 #[derive(Debug, Clone, Serialize)]
 pub struct Cell {
-    pub(super) values: Map<String, Value>,
-    pub(super) policy: String,
+    pub(crate) values: Map<String, Value>,
+    pub(crate) policy: String,
     #[serde(flatten)]
-    pub(super) found: Option<Measures>,
-    pub(super) error: Option<String>,
+    pub(crate) found: Option<Measures>,
+    pub(crate) error: Option<String>,
 }
 
 impl Cell {
@@ -56,7 +31,7 @@ impl Cell {
 
     /// One measure, such as `reward_rate`.
     pub fn measure(&self, name: &str) -> Option<Estimate> {
-        Estimate::deserialize(self.found.as_ref()?.measures.get(name)?).ok()
+        self.found.as_ref()?.get(name)
     }
 
     /// Whether the whole interval of `within_goal` is at or above `share`, and the queues were stable.
@@ -80,12 +55,12 @@ impl Cell {
     }
 
     /// The keys and values, as in `fleet.uavs=3, timing=deterministic`.
-    pub(super) fn label(values: &Map<String, Value>) -> String {
+    pub(crate) fn label(values: &Map<String, Value>) -> String {
         values.iter().map(|(key, value)| format!("{key}={}", plain(value))).collect::<Vec<_>>().join(", ")
     }
 }
 
 /// A value as it is typed.
-pub(super) fn plain(value: &Value) -> String {
+pub(crate) fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -16,7 +16,7 @@ pub(super) const MOST_CELLS: usize = 100_000;
 pub struct Axis(pub(super) Vec<Override>);
 
 impl Axis {
-    pub(super) fn key(&self) -> &str {
+    pub(crate) fn key(&self) -> &str {
         self.0[0].key()
     }
 }

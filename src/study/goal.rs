@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use serde::Serialize;
+
 use crate::engine::TimeUnit;
 use crate::{Error, Result};
 
@@ -15,9 +17,23 @@ pub struct Goal {
     unit: Option<TimeUnit>,
 }
 
+/// A share of all customers who must be escorted to the end with less than this wait.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct ServiceGoal {
+    /// From 0 to 1.
+    pub share: f64,
+    /// In the scenario's unit.
+    pub wait: f64,
+}
+
 impl Goal {
+    /// The same for a scenario whose times are in `unit`.
+    pub(crate) fn in_unit(&self, unit: TimeUnit) -> ServiceGoal {
+        ServiceGoal { share: self.share, wait: self.wait_in(unit) }
+    }
+
     /// The time in `unit`.
-    pub(super) fn wait_in(&self, unit: TimeUnit) -> f64 {
+    pub(crate) fn wait_in(&self, unit: TimeUnit) -> f64 {
         self.wait * self.unit.unwrap_or(unit).ticks() / unit.ticks()
     }
 }

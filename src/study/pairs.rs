@@ -4,12 +4,12 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::cell::Cell;
-use crate::experiment::is_ahead;
+use super::measures::Measure;
 use crate::stats::Estimate;
 
 /// One policy less another, paired by replication.
 #[derive(Debug, Clone, Serialize)]
-pub(super) struct Pair {
+pub(crate) struct Pair {
     pub values: Map<String, Value>,
     pub policy: String,
     pub baseline: String,
@@ -23,20 +23,14 @@ pub(super) struct Pair {
 
 impl Pair {
     fn new(policy: &Cell, baseline: &Cell) -> Self {
-        let difference = |name: &str| {
-            policy.measure(name).and(baseline.measure(name))?;
-            Estimate::difference(
-                policy.found.as_ref()?.samples.get(name)?,
-                baseline.found.as_ref()?.samples.get(name)?,
-            )
-        };
+        let difference = |measure| policy.found.as_ref()?.less(baseline.found.as_ref()?, measure);
         Self {
             values: policy.values.clone(),
             policy: policy.policy.clone(),
             baseline: baseline.policy.clone(),
-            cost: difference("cost"),
-            reward_rate: difference("reward_rate"),
-            wait: difference("wait"),
+            cost: difference(Measure::Cost),
+            reward_rate: difference(Measure::RewardRate),
+            wait: difference(Measure::Wait),
         }
     }
 }
@@ -55,20 +49,4 @@ pub(super) fn pairs(rivals: &[&Cell]) -> Vec<Pair> {
         rivals[index + 1..].iter().map(|baseline| Pair::new(policy, baseline)).collect::<Vec<_>>()
     };
     rivals.iter().enumerate().flat_map(against_later).collect()
-}
-
-/// The policy that is significantly ahead of every other.
-pub(super) fn winner<'a>(rivals: &[&'a Cell]) -> Option<&'a str> {
-    let serves_all = |cell: &Cell| {
-        ["turned_away_share", "abandoned_share"]
-            .iter()
-            .all(|lost| cell.measure(lost).is_some_and(|share| share.mean == 0.0))
-    };
-    let beats = |policy: &Cell, other: &Cell| {
-        let Pair { cost, reward_rate, wait, .. } = Pair::new(policy, other);
-        is_ahead(reward_rate, cost.or(wait.filter(|_| serves_all(policy) && serves_all(other))))
-    };
-    let is_best =
-        |policy: &&&Cell| rivals.iter().all(|other| other.policy == policy.policy || beats(policy, other));
-    rivals.iter().find(is_best).map(|cell| cell.policy.as_str())
 }

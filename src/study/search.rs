@@ -1,9 +1,10 @@
 //! Searches for the smallest fleet that meets a goal.
 
+use super::cell::Cell;
 use super::goal::Goal;
+use super::sizing::FLEET_SIZE;
 use crate::Result;
 use crate::fleet::Scenario;
-use crate::report::{Cell, FLEET_SIZE};
 use crate::store::{Document, Override};
 
 /// The search gives up at this many times the fleet that the escorts alone would keep busy, and one for each node.
@@ -11,7 +12,7 @@ const MOST_TIMES_THE_LOAD: u32 = 16;
 
 /// Doubles the fleet until it meets the goal, and then halves the gap to the largest that did not. Gives the
 /// cells that it tried, by size. A cell that fails ends the search.
-pub(super) fn search(
+pub(crate) fn search_fleet_size(
     document: Result<Document>,
     changes: &[Override],
     goal: Goal,
