@@ -1,6 +1,7 @@
-"""From Python's values to the words of the command line, which Rust checks."""
+"""From Python's values to JSON, from which Rust fills the commands' options."""
 
 import json
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
@@ -88,20 +89,44 @@ def _name(policy: Policy) -> str:
     return os.fspath(policy)
 
 
-def options(given: Mapping[str, object]) -> list[str]:
-    """`None` and `False` leave an option out, and a list repeats it."""
-    words = []
-    for key, values in given.items():
-        option = "--" + key.replace("_", "-")
-        for value in map(_plain, values if isinstance(values, list) else [values]):
-            if value is True:
-                words.append(option)
-            elif value is not None and value is not False:
-                words.append(f"{option}={_word(value)}")
-    return words
+def keywords(given: Mapping[str, Any]) -> str:
+    """The options that were given, as a JSON object."""
+    written: dict[str, Callable[[Any], list[str]]] = {
+        "set": assignments,
+        "settings": assignments,
+        "vary": axes,
+    }
+    values = {
+        key: written[key](given[key]) if key in written else _finite(value)
+        for key, value in _chosen(given).items()
+    }
+    return json.dumps(values, default=str)
 
 
-def _word(value: object) -> str:
+def record(function: str, scenario: Scenario, given: Mapping[str, Any]) -> str:
+    """The call as a report shows it, without the options that change no result."""
+    first = "scenario" if isinstance(scenario, Mapping) else repr(os.fspath(scenario))
+    shown = [
+        f"{key}={value!r}"
+        for key, value in _chosen(given).items()
+        if key not in ("out", "threads")
+    ]
+    return f"skyrelay.{function}({', '.join([first, *shown])})"
+
+
+def _chosen(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Without what is `None`, `False` or empty, or says only how to print."""
+    plain = {key: _plain(given[key]) for key in given if key not in ("json", "verbose")}
+    return {
+        key: value
+        for key, value in plain.items()
+        if value is not False and value not in (None, [], {})
+    }
+
+
+def _finite(value: object) -> object:
+    """JSON has no infinity, so that goes as text, and is refused under its keyword."""
     if isinstance(value, list):
-        return ",".join(map(_word, value))
-    return f"{value:.0f}" if isinstance(value, float) and value % 1 == 0 else str(value)
+        return list(map(_finite, value))
+    is_number = not isinstance(value, float) or math.isfinite(value)
+    return value if is_number else str(value)

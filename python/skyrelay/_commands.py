@@ -19,10 +19,9 @@ from ._arguments import (
     Policies,
     Policy,
     Scenario,
-    assignments,
-    axes,
+    keywords,
     lineup,
-    options,
+    record,
     source,
 )
 from ._cluster import HasExecutor, sender
@@ -50,7 +49,7 @@ class Run(Common, total=False):
 
 def check(scenario: Scenario, **common: Unpack[Common]) -> Result:
     """Validate and describe a scenario, with the size of its MDP."""
-    return _call("check", scenario, common)
+    return _run("check", scenario, common)
 
 
 def simulate(
@@ -64,7 +63,7 @@ def simulate(
 ) -> Result:
     """Measure one policy in detail. The options are those of `compare`."""
     given = {**run, "optimum": optimum, "customers": customers}
-    return _call("simulate", scenario, given, [policy], executor)
+    return _run("simulate", scenario, given, [policy], executor)
 
 
 def compare(
@@ -83,7 +82,7 @@ def compare(
     or a Dask client, does the work, with `threads` for each parcel, by default 1.
     """
     given = {**run, "optimum": optimum, "customers": customers}
-    return _call("compare", scenario, given, policies, executor)
+    return _run("compare", scenario, given, policies, executor)
 
 
 def sweep(
@@ -100,8 +99,12 @@ def sweep(
     With a `goal` such as "95% under 3 min", find the smallest fleet that meets it. With
     `out`, finished cells are kept and used again, but for those of Python policies.
     """
-    given = {**run, "vary": axes(vary), "goal": goal}
-    return _call("sweep", scenario, given, policies, executor)
+    axes = {
+        key: values if isinstance(values, str) else list(values)
+        for key, values in (vary or {}).items()
+    }
+    given = {"vary": axes, "goal": goal, **run}
+    return _run("sweep", scenario, given, policies, executor)
 
 
 def solve(
@@ -118,16 +121,15 @@ def solve(
 
     The result of a grid or an MDP has `values` and `policy`.
     """
+    limits = {"tolerance": tolerance, "max_sweeps": max_sweeps, "output": output}
+    given: dict[str, Any] = {**common, **limits, "method": method, "discount": discount}
     if not isinstance(scenario, Mdp):
-        limits = {"tolerance": tolerance, "max_sweeps": max_sweeps, "output": output}
-        given = {**common, **limits, "method": method, "discount": discount}
-        return _call("solve", scenario, given)
+        return _run("solve", scenario, given)
     if output or common.keys() - {"out", "threads"}:
         raise _core.InputError("an Mdp takes no `set` or `output`")
-    criterion = str(scenario.discount if discount is None else discount)
-    settings = (criterion, method, tolerance, max_sweeps, common.get("threads"))
+    given["discount"] = scenario.discount if discount is None else discount
     report, values, policy = _core.solve_pairs(
-        scenario.states, scenario.pairs, scenario.rows, settings
+        scenario.states, scenario.pairs, scenario.rows, keywords(given)
     )
     result = Result(report)
     result.values, result.policy = values, policy
@@ -148,7 +150,7 @@ def train(
 ) -> Result:
     """Learn a policy, and save it as `output`, which can then be named as a policy."""
     given = {**common, "method": method, "steps": steps, "seed": seed, "output": output}
-    return _call("train", scenario, {**given, "with": assignments(settings)})
+    return _run("train", scenario, {**given, "settings": settings})
 
 
 def explain(
@@ -162,11 +164,11 @@ def explain(
 ) -> Result:
     """Show what a built-in or saved policy does in a state, or else where it loses."""
     state = {
-        option: [texts] if isinstance(texts, str) else list(texts)
-        for option, texts in (("uav", uavs), ("customer", customers))
+        key: [texts] if isinstance(texts, str) else list(texts)
+        for key, texts in (("uavs", uavs), ("customers", customers))
     }
-    given = {**run, **state, "policy": policy, "optimum": optimum}
-    return _call("explain", scenario, given)
+    given = {"policy": policy, **state, **run, "optimum": optimum}
+    return _run("explain", scenario, given)
 
 
 def import_map(
@@ -174,7 +176,7 @@ def import_map(
     trips: "Path | pd.DataFrame | None" = None,
     *,
     output: Path | None = None,
-    stations: Iterable[tuple[float, float]] = (),
+    stations: Iterable[tuple[float, float] | str] = (),
     **others: Any,
 ) -> Result:
     """Make a scenario of a street map and a log of trips. It is `result.scenario`.
@@ -182,16 +184,17 @@ def import_map(
     `stations` are latitudes and longitudes. Any other option of `skyrelay import` is a
     keyword, such as `endurance=25` or `dates="day-first"`.
     """
-    given = {
-        key: tuple(one) if isinstance(one, list) else one for key, one in others.items()
-    }
-    given |= {"output": output, "station": [tuple(place) for place in stations]}
+    places = [
+        place if isinstance(place, str) else ",".join(map(str, place))
+        for place in stations
+    ]
+    given = {**others, "output": output, "stations": places}
     if trips is None or isinstance(trips, str | os.PathLike):
-        return _call("import", map, {**given, "trips": trips})
+        return _run("import_map", map, {**given, "trips": trips})
     with tempfile.TemporaryDirectory() as folder:
         file = os.path.join(folder, "trips.csv")
         trips.to_csv(file)
-        return _call("import", map, {**given, "trips": file})
+        return _run("import_map", map, {**given, "trips": file})
 
 
 def example(name: str) -> dict[str, Any]:
@@ -199,20 +202,20 @@ def example(name: str) -> dict[str, Any]:
     return dict(json.loads(_core.example(name)))
 
 
-def _call(
-    command: str,
+def _run(
+    function: str,
     scenario: Scenario,
     given: Mapping[str, Any],
     policies: Policies | None = None,
     executor: Executor | HasExecutor | None = None,
 ) -> Result:
-    name, text = source(scenario)
     names, guests = lineup(policies)
-    given = {"policy": names, **given, "set": assignments(given.get("set"))}
+    named = {"policy": names[0]} if function == "simulate" else {"policies": names}
+    given = {**named, **given}
     threads = given.get("threads") or 1
     send = None if executor is None else sender(executor, guests, threads)
-    words = ["skyrelay", command, *options(given), "--", name]
-    report = _core.call(words, text, guests, send)
+    shown = record(function, scenario, given)
+    report = _core.run(function, source(scenario), keywords(given), shown, guests, send)
     if report.failure:
         warnings.warn(report.failure, RuntimeWarning, stacklevel=3)
     return Result(report)

@@ -117,9 +117,11 @@ def write_files(
     folder: str | os.PathLike[str], files: list[tuple[str, bytes]]
 ) -> None: ...
 def example(name: str) -> str: ...
-def call(
-    words: list[str],
-    scenario: str | None,
+def run(
+    function: str,
+    source: tuple[str, str | None],
+    keywords: str,
+    record: str,
     policies: _Guests,
     send: Callable[[str, Callable[[], bool]], str | None] | None,
 ) -> Report: ...
@@ -128,5 +130,5 @@ def solve_pairs(
     count: int,
     pairs: tuple[_Indices, _Indices, _Numbers],
     rows: tuple[_Indices, NDArray[np.int32], _Numbers],
-    options: tuple[str, str | None, float | None, int | None, int | None],
+    keywords: str,
 ) -> tuple[Report, _Numbers, _Indices]: ...

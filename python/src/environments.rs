@@ -11,7 +11,7 @@ use skyrelay::experiment::{evaluation_seeds, thread_pool, training_seeds};
 use skyrelay::store::Override;
 
 use crate::raise;
-use crate::report::document;
+use crate::request;
 
 type Lanes<'a> = Option<environment::Batch<'a>>;
 
@@ -52,7 +52,7 @@ impl Batch {
         let open = || {
             let changes =
                 changes.iter().map(|change| change.parse()).collect::<skyrelay::Result<Vec<Override>>>()?;
-            let document = scenario.map_or_else(|| commands::open(&name), |json| Ok(document(json)))?;
+            let document = request::open((name, scenario))?;
             let environment = commands::environment(&document.with(&changes)?, horizon)?;
             environment::Batch::check_size(environment.spaces(), lanes)?;
             let is_large = lanes >= 2 * environment::Batch::LANES_TO_A_THREAD;

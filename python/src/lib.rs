@@ -3,6 +3,7 @@
 mod environments;
 mod guest;
 mod report;
+mod request;
 mod session;
 mod uav;
 
@@ -39,7 +40,7 @@ mod _core {
     use super::{
         InputError, RunError,
         environments::Batch,
-        report::{Report, call, solve_pairs, work, write_files},
+        report::{Report, run, solve_pairs, work, write_files},
         uav::{Action, Call, Uav, UavState},
     };
 

@@ -1,20 +1,21 @@
 //! Running commands, and what they give back.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use clap::ValueEnum;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use skyrelay::mdp::{Criterion, ExplicitMdp, Method, Pairs, Stopping};
+use skyrelay::Error;
+use skyrelay::commands::{self, Finished, SolveOptions};
+use skyrelay::experiment::on_threads;
+use skyrelay::mdp::{ExplicitMdp, Pairs};
 use skyrelay::report::{self, ExplicitSolution, Folder, Provenance};
-use skyrelay::store::{Document, PendingFile};
-use skyrelay::{Error, cli, commands};
+use skyrelay::store::{Document, Keywords, PendingFile};
 
 use crate::guest::{Policies, host};
 use crate::raise;
+use crate::request::{self, Source};
 use crate::session::Session;
 
 /// A command's result, in each of its forms.
@@ -28,6 +29,15 @@ pub struct Report {
 }
 
 impl Report {
+    fn new(Finished { report, provenance, document, failure, .. }: Finished) -> Self {
+        Self {
+            report: Mutex::new(report),
+            provenance,
+            document,
+            failure: failure.map(|failure| failure.to_string()),
+        }
+    }
+
     fn read<T: Send>(&self, py: Python, read: impl FnOnce(&dyn report::Report) -> T + Send) -> T {
         py.detach(|| read(&**self.report.lock().expect("no panic holds the lock")))
     }
@@ -71,37 +81,30 @@ pub fn write_files(folder: PathBuf, files: Vec<(PathBuf, Vec<u8>)>) -> PyResult<
     written.and_then(|files| files.into_iter().try_for_each(PendingFile::commit)).map_err(raise)
 }
 
-pub fn document(json: String) -> Document {
-    Document::new("scenario", json)
-}
-
+/// `keywords` are a JSON object.
 #[pyfunction]
-pub fn call(
+pub fn run(
     py: Python,
-    words: Vec<OsString>,
-    scenario: Option<String>,
+    function: String,
+    source: Source,
+    keywords: &str,
+    record: String,
     policies: Policies,
     send: Option<Py<PyAny>>,
 ) -> PyResult<Report> {
-    let session = Arc::new(Session::default());
+    let (session, keywords) = (Arc::new(Session::default()), Keywords::new(keywords).map_err(raise)?);
     let host = host(&session, policies, send);
-    let finished =
-        session.run(py, move |progress| cli::call(&words, scenario.map(document), host, progress))?;
-    Ok(Report {
-        report: Mutex::new(finished.report),
-        provenance: finished.provenance,
-        document: finished.document,
-        failure: finished.failure.map(|failure| failure.to_string()),
-    })
+    session
+        .run(py, move |progress| request::run(&function, source, keywords, &record, host, progress))
+        .map(Report::new)
 }
 
 #[pyfunction]
 pub fn work(py: Python, parcel: String, policies: Policies, threads: u16) -> PyResult<String> {
     let session = Arc::new(Session::default());
     let host = host(&session, policies, None);
-    session.run(py, move |progress| {
-        cli::on_threads(Some(threads), || Ok(commands::work(&parcel, &host, progress)))
-    })
+    session
+        .run(py, move |progress| on_threads(Some(threads), || Ok(commands::work(&parcel, &host, progress))))
 }
 
 type Column<'py, T> = PyReadonlyArray1<'py, T>;
@@ -114,13 +117,13 @@ pub fn solve_pairs<'py>(
     count: usize,
     pairs: (Column<i64>, Column<i64>, Column<f64>),
     rows: (Column<i64>, Column<i32>, Column<f64>),
-    options: (String, Option<String>, Option<f64>, Option<u32>, Option<u16>),
+    keywords: &str,
 ) -> PyResult<Solved<'py>> {
-    let (discount, method, tolerance, max_sweeps, threads) = options;
-    let criterion = discount.parse::<Criterion>().map_err(|error| raise(error.within("discount")))?;
-    let method = method.map(|name| Method::from_str(&name, false)).transpose();
-    let method =
-        method.map_err(|_| raise(Error::at("method", "must be `value-iteration` or `policy-iteration`")))?;
+    let mut keywords = Keywords::new(keywords).map_err(raise)?;
+    let SolveOptions { method, criterion, stopping, .. } =
+        request::solve_options(&mut keywords).map_err(raise)?;
+    let criterion = criterion.ok_or_else(|| raise(Error::at("discount", "is needed")))?;
+    let threads = keywords.take("threads").map_err(raise)?;
     let pairs = Pairs {
         count,
         states: pairs.0.as_slice()?,
@@ -132,19 +135,13 @@ pub fn solve_pairs<'py>(
     };
     let mdp = ExplicitMdp::from_pairs(pairs, criterion).map_err(raise)?;
     let (mdp, optimal) = Arc::new(Session::default()).run(py, move |progress| {
-        let optimal =
-            cli::on_threads(threads, || mdp.solve(method, Stopping::new(tolerance, max_sweeps)?, progress))?;
+        let optimal = on_threads(threads, || mdp.solve(method, stopping, progress))?;
         Ok((mdp, optimal))
     })?;
     let number =
         |action: &Option<usize>| action.and_then(|action| mdp.action_name(action).parse().ok()).unwrap_or(-1);
     let (values, policy) = (optimal.values.clone(), optimal.policy.iter().map(number).collect::<Vec<i64>>());
-    let document = Document::new("arrays", "null");
-    let provenance = Provenance::new(&["skyrelay.solve".into()], &document);
-    let report = Mutex::new(Box::new(ExplicitSolution::new(mdp, None, optimal)) as _);
-    Ok((
-        Report { report, provenance, document, failure: None },
-        values.into_pyarray(py),
-        policy.into_pyarray(py),
-    ))
+    let solution = Box::new(ExplicitSolution::new(mdp, None, optimal));
+    let report = Report::new(Finished::new(Document::new("arrays", "null"), solution, "skyrelay.solve"));
+    Ok((report, values.into_pyarray(py), policy.into_pyarray(py)))
 }

@@ -114,6 +114,61 @@ def test_bad_input_raises_the_command_lines_message(command, line, call):
     assert command(line).startswith(f"error: {raised.value}\n")
 
 
+def test_any_option_of_import_is_a_keyword(command, repository):
+    streets, log = (
+        repository / "examples/campus" / name
+        for name in ("paths.geojson", "requests.csv")
+    )
+    imported = skyrelay.import_map(
+        streets,
+        log,
+        stations=np.array([[47.3105, 8.1242]]),
+        uavs=4.0,
+        endurance="25",
+        reserve=0,
+        days=np.int64(7),
+        coordinates="lat-lon",
+        end_columns=("end_lat", "end_lon"),
+        time_zone=None,
+        set={"fleet.pilots": 2},
+    )
+    assert imported.json == command(
+        f"import {streets} --trips {log} --station 47.3105,8.1242 --uavs 4"
+        " --endurance 25 --reserve 0 --days 7 --coordinates lat-lon"
+        " --end-columns end_lat,end_lon --set fleet.pilots=2"
+    )
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"endurence": 25}, "unknown keyword `endurence`; did you mean `endurance`"),
+        ({"endurance": float("inf")}, "endurance: .* expected a number"),
+        ({"uavs": 2.5}, "uavs: .* expected a whole number"),
+        ({"dates": "dayfirst"}, "dates: .* did you mean `day-first`"),
+        ({"stations": [(95, 8)]}, "stations: expected LAT,LON"),
+        ({"days": 3}, "--days: needs --trips"),
+        ({"trips": "log.csv", "trips_per_day": 9}, "cannot be used with --trips"),
+        ({"threads": 0}, "--threads: must be from 1"),
+    ],
+)
+def test_a_bad_keyword_is_named(keywords, message):
+    with pytest.raises(skyrelay.InputError, match=message):
+        skyrelay.import_map("map.osm", **keywords)
+
+
+def test_the_page_records_a_call_that_gives_the_result_again():
+    vary = {"fleet.uavs": iter([1, 2])}
+    for result in [
+        skyrelay.sweep("line", vary, "greedy", horizon=500, threads=1, out="sweep"),
+        skyrelay.simulate("line", "greedy", horizon=500, set={"limits": None}),
+        skyrelay.train("grid", "sarsa", steps=1e4, epsilon=0.3),
+    ]:
+        [call] = re.findall(r'"command":"(skyrelay\..*?)"', result.html())
+        assert "out=" not in call and "threads" not in call
+        assert eval(call).json == result.json
+
+
 @pytest.mark.parametrize("policy", ["greedy", lambda uav: uav.greedy])
 def test_ctrl_c_stops_a_long_call_and_other_threads_run_meanwhile(policy):
     # The timer needs the GIL to fire, and the run would take hours.

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
+use clap::{ArgAction, Args, Parser, Subcommand};
+
+use super::choice::choice;
+use super::import::ImportArguments;
 use crate::commands::Optimum;
 use crate::fleet::RunOptions;
-use crate::import::ImportOptions;
-use crate::mdp::{Criterion, Method};
+use crate::mdp::Method;
 use crate::store::Override;
 use crate::study::{Axis, Goal};
-use clap::{ArgAction, Args, Parser, Subcommand};
 
 /// Simulate fleets of escort UAVs, solve them exactly, and see how far each policy is from the optimum.
 #[derive(Debug, Parser)]
@@ -17,7 +19,7 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     /// Threads to use [default: all cores]. Results do not depend on it
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, global = true, value_name = "N")]
     pub threads: Option<u16>,
     /// Log to standard error; twice for more. RUST_LOG overrides it
     #[arg(short, long, global = true, action = ArgAction::Count)]
@@ -44,7 +46,7 @@ pub enum Command {
         #[arg(long, requires = "out")]
         customers: bool,
         /// When to solve the scenario, so as to report the gap to its optimum
-        #[arg(long, value_name = "WHEN", default_value = "never")]
+        #[arg(long, value_name = "WHEN", default_value = "never", value_parser = choice::<Optimum>())]
         optimum: Optimum,
     },
     /// Measure several policies on the same customers
@@ -60,7 +62,7 @@ pub enum Command {
         #[arg(long, requires = "out")]
         customers: bool,
         /// When to solve the scenario, so as to report gaps to its optimum
-        #[arg(long, value_name = "WHEN", default_value = "auto")]
+        #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = choice::<Optimum>())]
         optimum: Optimum,
     },
     /// Find the optimum within proven bounds
@@ -68,11 +70,11 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
         /// How to solve [default: the fastest for the scenario's kind]
-        #[arg(long, value_name = "M")]
+        #[arg(long, value_name = "M", value_parser = choice::<Method>())]
         method: Option<Method>,
         /// Below 1 to discount each step, or a fleet's each unit of time; 1 for total reward; or `average` [default: the scenario's]
         #[arg(long, value_name = "D", allow_negative_numbers = true)]
-        discount: Option<Criterion>,
+        discount: Option<String>,
         /// How far apart the bounds may be: for a fleet or a pipeline as a share of the optimum [default: 0.0005], otherwise absolute [default: 1e-6]
         #[arg(long, value_name = "E", allow_negative_numbers = true)]
         tolerance: Option<f64>,
@@ -131,7 +133,7 @@ pub enum Command {
         #[command(flatten)]
         run: Run,
         /// When to solve the scenario, so as to judge the policy by its optimum
-        #[arg(long, value_name = "WHEN", default_value = "auto")]
+        #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = choice::<Optimum>())]
         optimum: Optimum,
     },
     /// Make a fleet scenario of a street map and a log of trips
@@ -148,7 +150,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
         #[command(flatten)]
-        options: Box<ImportOptions>,
+        options: Box<ImportArguments>,
     },
     /// Make a test town of any size, as a fleet scenario
     Generate {

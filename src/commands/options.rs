@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use super::host::Host;
 use crate::fleet::RunOptions;
 use crate::mdp::{Criterion, Method, Stopping};
@@ -24,7 +27,8 @@ pub struct CompareOptions {
 }
 
 /// When to solve a scenario only to know its optimum.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum Optimum {
     /// If that takes seconds, not minutes.
     #[default]

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 pub(crate) use threads::on_every_thread;
-pub use threads::thread_pool;
+pub use threads::{on_threads, thread_pool};
 
 use crate::Result;
 use crate::engine::Seed;

@@ -1,88 +1,70 @@
-//! What `import` is told. The doc comments are the help text.
+//! What `import` is told. Each field is a keyword in Python, and has its option in `cli/import.rs`.
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::plane::Place;
 use crate::Result;
 use crate::error::require;
 
 /// How to make a scenario of a map.
-#[derive(Debug, Clone, Args)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ImportOptions {
-    /// A CSV log of trips, with each one's start, end and time [default: made-up demand]
-    #[arg(long, value_name = "CSV")]
+    /// A CSV log of trips, with each one's start, end and time. By default, made-up demand.
     pub trips: Option<PathBuf>,
-    /// How many trips a day to make up, without a log [default: 4 for each km of path]
-    #[arg(long, value_name = "N", conflicts_with = "trips")]
+    /// How many trips a day to make up, without a log. By default, 4 for each km of path.
     pub trips_per_day: Option<f64>,
-    /// The root of the made-up demand's random choices
-    #[arg(long, value_name = "N", default_value_t = Self::default().seed)]
+    /// The root of the made-up demand's random choices.
     pub seed: u64,
-    /// The size of the fleet [default: about enough for the busiest hour]
-    #[arg(long, value_name = "N", help_heading = "Fleet")]
+    /// The size of the fleet. By default, about enough for the busiest hour.
     pub uavs: Option<u32>,
-    /// In metres a second
-    #[arg(long, value_name = "M/S", default_value_t = Self::default().walking_speed, help_heading = "Fleet")]
+    /// In metres a second.
     pub walking_speed: f64,
-    /// Of a UAV without a customer, in metres a second
-    #[arg(long, value_name = "M/S", default_value_t = Self::default().flying_speed, help_heading = "Fleet")]
+    /// Of a UAV without a customer, in metres a second.
     pub flying_speed: f64,
-    /// Minutes in the air on a full battery
-    #[arg(long, value_name = "MIN", default_value_t = Self::default().endurance, help_heading = "Fleet")]
+    /// Minutes in the air on a full battery.
     pub endurance: f64,
-    /// Minutes of that which are never used [default: a fifth]
-    #[arg(long, value_name = "MIN", help_heading = "Fleet")]
+    /// Minutes of that which are never used. By default, a fifth.
     pub reserve: Option<f64>,
-    /// Minutes to charge an empty battery
-    #[arg(long, value_name = "MIN", default_value_t = Self::default().charge_time, help_heading = "Fleet")]
+    /// Minutes to charge an empty battery.
     pub charge_time: f64,
-    /// A station, at the nearest node. Repeatable [default: placed to cover the map]
-    #[arg(long = "station", value_name = "LAT,LON", allow_hyphen_values = true, help_heading = "Network")]
+    /// Stations, each at the nearest node. By default, placed to cover the map.
     pub stations: Vec<Place>,
-    /// Add stations until every node is within so many metres of one [default: 2000, or none with --station]
-    #[arg(long, value_name = "M", help_heading = "Network")]
+    /// Add stations until every node is within so many metres of one. By default, 2000, or none with `stations`.
     pub station_range: Option<f64>,
-    /// The longest section, in metres. A small tank makes it shorter
-    #[arg(long, value_name = "M", default_value_t = Self::default().section_length, help_heading = "Network")]
+    /// The longest section, in metres. A small tank makes it shorter.
     pub section_length: f64,
-    /// How many metres a trip's end or a station may be from the nearest node
-    #[arg(long, value_name = "M", default_value_t = Self::default().snap_distance, help_heading = "Network")]
+    /// How many metres a trip's end or a station may be from the nearest node.
     pub snap_distance: f64,
     /// How to read the log.
-    #[command(flatten, next_help_heading = "Log")]
+    #[serde(flatten)]
     pub log: LogOptions,
 }
 
 /// What a log may leave open.
-#[derive(Debug, Clone, Default, Args)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct LogOptions {
-    /// The columns of a trip's start: its latitude and longitude, or one that holds both [default: by their names]
-    #[arg(long, value_name = "LAT,LON", requires = "trips")]
+    /// The columns of a trip's start: its latitude and longitude, or one that holds both. By default, by their names.
     pub start_columns: Option<String>,
-    /// The same for its end
-    #[arg(long, value_name = "LAT,LON", requires = "trips")]
+    /// The same for its end.
     pub end_columns: Option<String>,
-    /// The column of its time, or those of its date and its time
-    #[arg(long, value_name = "NAMES", requires = "trips")]
+    /// The column of its time, or those of its date and its time.
     pub time_columns: Option<String>,
-    /// Which coordinate comes first in the file, whatever its header says
-    #[arg(long, value_name = "ORDER", requires = "trips")]
+    /// Which coordinate comes first in the file, whatever its header says.
     pub coordinates: Option<CoordinateOrder>,
-    /// How to read a date such as 01/02/2027
-    #[arg(long, value_name = "ORDER", requires = "trips")]
+    /// How to read a date such as 01/02/2027.
     pub dates: Option<DateOrder>,
-    /// The zone, such as America/New_York, into which to turn times with an offset [default: as written]
-    #[arg(long, value_name = "ZONE", requires = "trips")]
+    /// The zone, such as America/New_York, into which to turn times with an offset. By default, as written.
     pub time_zone: Option<String>,
-    /// How many days the log covers [default: those that have trips]
-    #[arg(long, value_name = "N", requires = "trips", value_parser = clap::value_parser!(u32).range(1..=36_500))]
+    /// How many days the log covers. By default, those that have trips.
     pub days: Option<u32>,
 }
 
 /// Which of a place's two numbers comes first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum CoordinateOrder {
     /// Latitude, then longitude.
     LatLon,
@@ -91,7 +73,8 @@ pub enum CoordinateOrder {
 }
 
 /// Which of a date's two small numbers comes first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum DateOrder {
     /// 01/02 is 1 February.
     DayFirst,
@@ -122,6 +105,19 @@ impl Default for ImportOptions {
 
 impl ImportOptions {
     pub(super) fn check(&self) -> Result<()> {
+        require!(
+            self.trips.is_none() || self.trips_per_day.is_none(),
+            "--trips-per-day",
+            "cannot be used with --trips"
+        );
+        for (key, value) in serde_json::json!(self.log).as_object().expect("it is a struct") {
+            let option = format!("--{}", key.replace('_', "-"));
+            require!(
+                self.trips.is_some() || value.is_null(),
+                option,
+                "needs --trips, the log that it is about"
+            );
+        }
         for (option, value, least, most) in [
             ("--walking-speed", Some(self.walking_speed), 0.1, 50.0),
             ("--flying-speed", Some(self.flying_speed), 0.1, 200.0),

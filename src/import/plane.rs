@@ -6,6 +6,7 @@ use std::str::FromStr;
 use geographiclib_rs::{DirectGeodesic, Geodesic, InverseGeodesic};
 use serde::Serialize;
 
+use crate::store::deserialize_from_str;
 use crate::{Error, Result};
 
 /// Metres east and north.
@@ -26,6 +27,8 @@ impl Place {
         (latitude.abs() <= 90.0 && longitude.abs() <= 360.0).then_some(Self { latitude, longitude })
     }
 }
+
+deserialize_from_str!(Place);
 
 impl FromStr for Place {
     type Err = Error;

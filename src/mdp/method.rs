@@ -1,13 +1,14 @@
 //! Value iteration and policy iteration, as rounds of sweeps.
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::model::{Actions, Change, Model, Sweep};
 use super::stopping::Stopping;
 use crate::Error;
 
 /// An exact method. Both stop on the same proven bounds, so tied actions cannot make either go on for ever.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Method {
     /// Every sweep takes the best actions.

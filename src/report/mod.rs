@@ -21,4 +21,5 @@ pub use forms::{Json, Report};
 pub use html::{Provenance, WebPage};
 pub(crate) use pipeline::{PipelineCheck, PipelineSolution, PipelineTraining};
 pub use sweep::SweepReport;
+pub(crate) use text::shell_word;
 pub(crate) use training::{ExplicitTraining, FleetTraining};

@@ -93,7 +93,7 @@ fn printable(text: &str) -> String {
 }
 
 /// Quoted, if need be, so that a shell takes it as one word and runs nothing in it.
-pub(super) fn shell_word(word: &str) -> String {
+pub(crate) fn shell_word(word: &str) -> String {
     let is_plain = !word.is_empty()
         && word.chars().all(|letter| letter.is_alphanumeric() || "-_./:=,+@%".contains(letter));
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }

@@ -117,7 +117,7 @@ pub(super) fn check_version(version: u32) -> Result<()> {
 }
 
 /// Serde's message in a user's words, with a suggestion for a misspelt key or choice.
-fn explain(message: &str) -> String {
+pub(super) fn explain(message: &str) -> String {
     for (prefix, what) in [("unknown field `", "key"), ("unknown variant `", "choice")] {
         if let Some((name, known)) =
             message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected"))

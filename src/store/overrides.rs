@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use serde_json::{Map, Value};
 
+use super::spelling::deserialize_from_str;
 use super::suggest::unknown;
 use crate::{Error, Result};
 
@@ -16,6 +17,8 @@ pub struct Override {
     key: String,
     value: Value,
 }
+
+deserialize_from_str!(Override);
 
 impl FromStr for Override {
     type Err = Error;

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
-use crate::store::{Override, significant};
+use crate::store::{Override, deserialize_from_str, significant};
 use crate::{Error, Result};
 
 pub(super) const MOST_CELLS: usize = 100_000;
@@ -20,6 +20,8 @@ impl Axis {
         self.0[0].key()
     }
 }
+
+deserialize_from_str!(Axis);
 
 impl FromStr for Axis {
     type Err = Error;

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use serde::Serialize;
 
 use crate::engine::TimeUnit;
+use crate::store::deserialize_from_str;
 use crate::{Error, Result};
 
 /// A share of all customers who must wait less than some time, as in `95% under 3 min`.
@@ -37,6 +38,8 @@ impl Goal {
         self.wait * self.unit.unwrap_or(unit).ticks() / unit.ticks()
     }
 }
+
+deserialize_from_str!(Goal);
 
 impl FromStr for Goal {
     type Err = Error;

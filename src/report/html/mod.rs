@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::text::shell_word;
 use crate::store::Document;
 
 macro_rules! from_web {
@@ -55,12 +54,12 @@ pub struct Provenance {
 }
 
 impl Provenance {
-    /// `command` is the words of the command line.
-    pub fn new(command: &[String], scenario: &Document) -> Self {
+    /// `command` is what a user would type to get it again: a command line, or a call in Python.
+    pub fn new(command: &str, scenario: &Document) -> Self {
         let text = scenario.text();
         Self {
             version: env!("CARGO_PKG_VERSION"),
-            command: command.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "),
+            command: command.into(),
             file: scenario.origin().into(),
             checksum: format!("{:08x}", crc32fast::hash(text.as_bytes())),
             scenario: (text.len() <= MOST_SCENARIO_BYTES).then(|| text.into()),
