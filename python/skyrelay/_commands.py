@@ -185,7 +185,7 @@ def import_map(
     keyword, such as `endurance=25` or `dates="day-first"`.
     """
     places = [
-        place if isinstance(place, str) else ",".join(map(str, place))
+        place if isinstance(place, str) else ",".join(str(part) for part in place)
         for place in stations
     ]
     given = {**others, "output": output, "stations": places}

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::curve::{CurvePoint, Earnings, check_steps};
-use super::environment::{Environment, Sequel};
+use super::environment::{Environment, Outcome, Sequel};
 use super::softmax::Softmax;
 use crate::Result;
 use crate::engine::Seed;
@@ -122,7 +122,7 @@ struct Player<E, const N: usize> {
 struct Sample<const N: usize, const M: usize> {
     state: SVector<f64, M>,
     surprise: SVector<f64, N>,
-    outcome: super::Outcome,
+    outcome: Outcome,
 }
 
 impl<E, const N: usize> Player<E, N> {

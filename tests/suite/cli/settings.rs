@@ -20,6 +20,7 @@ fn empty_settings_are_the_built_in_policy_under_the_files_name() {
         let workspace = with_settings(policy, json!({}));
         let mut expected = workspace.json(&format!("{SIMULATE} {policy}"));
         expected["policies"][0]["name"] = json!("mine");
+        expected["verdict"]["best"] = json!("mine");
         assert_eq!(workspace.json(&format!("{SIMULATE} mine.json")), expected);
     }
 }
