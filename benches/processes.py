@@ -51,12 +51,14 @@ def scenario(name: str) -> str:
     return str(REPOSITORY / "scenarios" / f"{name}.json")
 
 
-def run_peer(module: str, *arguments: str) -> dict[str, Any]:
+def run_peer(
+    module: str, *arguments: str, python: str = sys.executable
+) -> dict[str, Any]:
     """A peer's result. Peers time themselves, leaving out start-up and model building.
 
     They run apart because Linux counts this process's peak memory in every child's.
     """
-    command = [sys.executable, "-m", f"peers.{module}", *arguments]
+    command = [python, "-m", f"peers.{module}", *arguments]
     return measure(command, BENCHES).output
 
 

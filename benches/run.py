@@ -46,6 +46,8 @@ SECTIONS: dict[str, Callable[[Skyrelay], Table]] = {
     "pomcp": pipeline.pomcp,
     "lookahead": pipeline.lookahead,
     "iterations": pipeline.iterations,
+    # Last, so that the others are done if RidePy is not installed.
+    "ridepy": imports.ridepy,
 }
 
 
