@@ -69,14 +69,6 @@ impl Calendar {
         Some((first.time(), first.source()))
     }
 
-    /// The time of the earliest event, or [`Time::NEVER`].
-    pub fn next_time(&mut self) -> Time {
-        if self.spent.is_some() {
-            self.move_spent(Time::NEVER);
-        }
-        self.queue.peek().map_or(Time::NEVER, |(_, urgency)| urgency.time())
-    }
-
     /// Takes the next event at `now`, the time of the one last taken, if there is another.
     #[inline(always)]
     pub fn take_at(&mut self, now: Time) -> Option<u32> {

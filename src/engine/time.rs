@@ -42,6 +42,13 @@ impl Time {
         Self(self.0.saturating_mul(count))
     }
 
+    /// The nearest time to this one times `factor`. A factor of 1 changes nothing.
+    #[inline(always)]
+    #[must_use]
+    pub fn scaled(self, factor: f64) -> Self {
+        if factor == 1.0 { self } else { Self::nearest(self.0 as f64 * factor) }
+    }
+
     /// The number of microseconds.
     pub const fn ticks(self) -> i64 {
         self.0

@@ -72,8 +72,17 @@ impl Sampler {
         }
     }
 
+    /// The standard deviation over the mean.
+    pub fn cv(&self) -> f64 {
+        self.spread().map_or(1.0, |(_, cv)| cv)
+    }
+
     pub fn is_exponential(&self) -> bool {
         matches!(self, Self::Exponential)
+    }
+
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Self::Constant)
     }
 
     /// A rough mean of what is left of a duration that has lasted `spent`.
@@ -88,16 +97,21 @@ impl Sampler {
         }
     }
 
+    /// What a mean is multiplied by.
+    #[inline(always)]
+    pub fn factor(&self, stream: &mut impl Rng) -> f64 {
+        match self {
+            Self::Exponential => Exp1.sample(stream),
+            Self::Constant => 1.0,
+            Self::Gamma(gamma, _) => out_of_line(gamma, stream),
+            Self::Lognormal(lognormal, _) => out_of_line(lognormal, stream),
+        }
+    }
+
     /// A duration with this mean. It is at least one tick, so a job never ends at the instant it began.
     #[inline(always)]
     pub fn sample(&self, mean: Time, stream: &mut impl Rng) -> Time {
-        let factor = match self {
-            Self::Exponential => Exp1.sample(stream),
-            Self::Constant => return mean,
-            Self::Gamma(gamma, _) => out_of_line(gamma, stream),
-            Self::Lognormal(lognormal, _) => out_of_line(lognormal, stream),
-        };
-        Time::nearest(factor * mean.ticks() as f64).max(Time::TICK)
+        mean.scaled(self.factor(stream)).max(Time::TICK)
     }
 }
 

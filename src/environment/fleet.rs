@@ -1,6 +1,6 @@
 //! A fleet. Each step answers for one idle UAV.
 
-use super::{Environment, Episode, Outcome, Spaces};
+use super::episode::{Environment, Episode, Outcome, Spaces};
 use crate::Result;
 use crate::engine::{Seed, Time};
 use crate::fleet::{Action, Guide, JobId, Plan, RunOptions, Scenario, Simulation, StageId, UavId, View};
@@ -63,14 +63,14 @@ impl Encoding {
         self.spaces
     }
 
-    /// An action's number at the node where it starts.
+    /// The number of one of the shortest orders at the node where it starts.
     #[inline]
     pub fn number(&self, action: Action) -> usize {
         match action {
-            Action::Wait | Action::WaitUntil(_) => Self::WAIT,
             Action::Refuel => Self::REFUEL,
             Action::Fly(job) => self.job_numbers[job],
             Action::Escort(stage) => self.stage_numbers[stage],
+            _ => Self::WAIT,
         }
     }
 
@@ -105,9 +105,11 @@ impl Encoding {
             entries[2] += fuel;
             match uav.action {
                 Action::Wait | Action::WaitUntil(_) => entries[3] += 1.0,
-                Action::Fly(_) => entries[4] += 1.0,
-                Action::Refuel => entries[5] += 1.0,
-                Action::Escort(stage) => by_stage[PER_STAGE * stage.index() + 1] += 1.0,
+                Action::Fly(_) | Action::FlyTo(..) | Action::Land => entries[4] += 1.0,
+                Action::Refuel | Action::RefuelAt(_) => entries[5] += 1.0,
+                Action::Escort(stage) | Action::EscortFor(stage, _) => {
+                    by_stage[PER_STAGE * stage.index() + 1] += 1.0
+                }
             }
         }
         view.stages_waiting()
@@ -122,16 +124,7 @@ impl Encoding {
         }
         legal[Self::WAIT] = true;
         let Some(uav) = asked else { return };
-        // This is `View::legal_jobs` without its branches, which take a sixth of a step.
-        let (at, has_pilot) = (view.uavs()[uav].position, view.has_pilot(uav));
-        let is_possible = |action| view.scenario().transition(at, action).is_ok();
-        legal[Self::REFUEL] = is_possible(Action::Refuel);
-        for (legal, &flight) in legal[Self::FIRST_FLIGHT..].iter_mut().zip(&self.flights[at.node]) {
-            *legal = has_pilot & is_possible(Action::Fly(flight));
-        }
-        for &stage in view.stages_waiting_at(at.node) {
-            legal[self.stage_numbers[stage]] = has_pilot & is_possible(Action::Escort(stage));
-        }
+        view.legal_jobs(uav).for_each(|(action, _)| legal[self.number(action)] = true);
     }
 }
 
@@ -154,6 +147,7 @@ struct Shift<'a> {
 impl FleetEnvironment {
     /// By default an episode offers 1,000 E-jobs, and is whole days long if demand varies.
     pub fn new(scenario: Scenario, horizon: Option<f64>) -> Result<Self> {
+        scenario.check_is_sections_only()?;
         let (unit, offered) = (scenario.time_unit(), scenario.offered(|_| 1.0));
         let usual = (offered > 0.0).then(|| JOBS_OFFERED / offered);
         let whole = |period: Time, time: f64| (time / unit.amount(period)).ceil() * unit.amount(period);
@@ -171,13 +165,9 @@ impl Environment for FleetEnvironment {
     }
 
     fn begin(&self, seed: Seed) -> Box<dyn Episode + '_> {
-        let (simulation, mut guide) = (Simulation::new(&self.scenario, seed), Guide::default());
-        Box::new(Shift {
-            environment: self,
-            asked: guide.next_uav(simulation.view(), None),
-            simulation,
-            guide,
-        })
+        let (mut simulation, mut guide) = (Simulation::new(&self.scenario, seed), Guide::default());
+        let asked = simulation.next_turn(self.horizon, |view, last| guide.next_uav(view, last));
+        Box::new(Shift { environment: self, simulation, guide, asked })
     }
 }
 
@@ -189,10 +179,7 @@ impl Episode for Shift<'_> {
             (self.asked.expect("it is not over"), *simulation.totals(), simulation.view().now());
         let action = encoding.action(simulation.view(), uav, number).expect("the action is legal");
         simulation.apply(uav, action).expect("the action is legal");
-        self.asked = self.guide.next_uav(simulation.view(), Some(uav));
-        while self.asked.is_none() && simulation.next_instant(*horizon) {
-            self.asked = self.guide.next_uav(simulation.view(), None);
-        }
+        self.asked = simulation.next_turn(*horizon, |view, last| self.guide.next_uav(view, last));
         let now = if self.asked.is_some() { simulation.view().now() } else { *horizon };
         Outcome {
             reward: simulation.totals_at(now).reward_since(&before, scenario),
@@ -207,6 +194,7 @@ impl Episode for Shift<'_> {
     }
 
     fn advice(&self) -> usize {
-        self.environment.encoding.number(self.guide.advice())
+        let step = self.asked.map(|uav| self.simulation.view().first_step(uav, self.guide.advice()));
+        self.environment.encoding.number(step.unwrap_or(Action::Wait))
     }
 }

@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::ValueTable;
-use crate::fleet::{Action, Position, StageId, UavId, View};
+use super::table::ValueTable;
+use crate::fleet::model::ids::{StageId, UavId};
+use crate::fleet::scenario::action::{Action, Position};
+use crate::fleet::scenario::checked::Scenario;
+use crate::fleet::simulation::course::Part;
+use crate::fleet::simulation::view::View;
 
 /// A state of the MDP, which can be changed freely.
 #[derive(Debug, Clone)]
-struct State {
+pub(in crate::fleet) struct State {
     /// Each UAV's job, and where that ends.
     uavs: Vec<(Action, Position)>,
     queues: BTreeMap<StageId, u32>,
@@ -29,22 +33,34 @@ impl ValueTable {
 
     /// The value of waiting and of each job of the idle `uav`, with the other UAVs acting for the best.
     pub(crate) fn appraise(&self, view: &View, uav: UavId) -> Vec<(Action, f64)> {
-        let state = self.state(view);
-        let jobs = self.starts(&state, uav.index()).map(|(action, next)| (action, self.value_of(&next)));
-        [(Action::Wait, self.value_without(&state, uav.index()))].into_iter().chain(jobs).collect()
+        self.appraise_in(&self.state(view), uav)
     }
 
-    /// The value of letting time run, with no further start.
-    pub(crate) fn value_of_waiting(&self, view: &View) -> f64 {
-        self.running_value(&self.state(view))
+    pub(in crate::fleet) fn appraise_in(&self, state: &State, uav: UavId) -> Vec<(Action, f64)> {
+        let jobs = self.starts(state, uav.index()).map(|(action, next)| (action, self.value_of(&next)));
+        [(Action::Wait, self.value_without(state, uav.index()))].into_iter().chain(jobs).collect()
     }
 
     fn state(&self, view: &View) -> State {
-        let job = |uav: &crate::fleet::Uav| if uav.is_idle() { Action::Wait } else { uav.action };
-        State {
-            uavs: view.uavs().iter().map(|uav| (job(uav), self.position(uav))).collect(),
-            queues: view.stages_waiting().map(|stage| (stage, view.queue(stage).len() as u32)).collect(),
-        }
+        let parts = (0..view.uavs().len()).map(|uav| view.part_at(UavId::new(uav), view.now()));
+        let customers =
+            view.stages_waiting().flat_map(|stage| std::iter::repeat_n(stage, view.queue(stage).len()));
+        self.state_of(view.scenario(), parts, customers)
+    }
+
+    /// The state with UAVs on these `parts`, and waiting `customers` at these stages.
+    pub(in crate::fleet) fn state_of(
+        &self,
+        scenario: &Scenario,
+        parts: impl Iterator<Item = Part>,
+        customers: impl Iterator<Item = StageId>,
+    ) -> State {
+        let on_grid = |Part { from, action, .. }| {
+            let end = scenario.transition(from, action).expect("it was legal").end;
+            (action, Position { fuel: end.fuel.rounded_down(self.grid().fuel_step()), ..end })
+        };
+        let state = State { uavs: parts.map(on_grid).collect(), queues: BTreeMap::new() };
+        customers.fold(state, |state, stage| state.with_customer(Some(stage)))
     }
 
     fn value_of(&self, state: &State) -> f64 {
@@ -80,7 +96,8 @@ impl ValueTable {
         starts.map(|(_, next)| self.value_without(&next, resting)).fold(self.running_value(state), f64::max)
     }
 
-    fn running_value(&self, state: &State) -> f64 {
+    /// The value of letting time run, with no further start.
+    pub(in crate::fleet) fn running_value(&self, state: &State) -> f64 {
         let (grid, stages) = (self.grid(), self.grid().demand().stages());
         let waiting: u32 = state.queues.values().sum();
         let mut in_system = waiting;
@@ -91,7 +108,7 @@ impl ValueTable {
                 Action::Escort(stage) => (stages[stage].cost.mean, stages[stage].reward),
                 Action::Fly(job) => (grid.network().job(job).fly.mean, 0.0),
                 Action::Refuel => (grid.refuel().mean, 0.0),
-                Action::Wait | Action::WaitUntil(_) => continue,
+                _ => continue,
             };
             in_system += u32::from(matches!(action, Action::Escort(_)));
             let mut next = state.clone().with_customer(grid.stage_after(action));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::TimeUnit;
-use crate::fleet::Scenario;
+use crate::fleet::scenario::checked::Scenario;
 use crate::{Error, Result};
 
 /// A scenario's numbers by name, whatever their order in its file. A key at its default is left out, so
@@ -97,7 +97,7 @@ fn operations(scenario: &Scenario) -> Facts {
     let whole = [
         ("fleet.pilots", operations.pilots.map(f64::from)),
         ("fleet.refuel_per_fuel", Some(operations.refuel_per_fuel).filter(|&time| time > 0.0)),
-        ("fleet.hover_fuel", operations.hover_fuel),
+        ("fleet.hover_fuel", operations.limits_landing.then_some(operations.hover_fuel)),
         ("patience.mean", operations.patience.map(|mean| unit.amount(mean))),
         ("patience.timing.cv", spread.map(|(_, cv)| cv)),
     ];

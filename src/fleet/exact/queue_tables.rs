@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::layout::Layout;
-use crate::fleet::{JobId, Scenario, StageId};
+use crate::fleet::model::ids::{JobId, StageId};
+use crate::fleet::scenario::checked::Scenario;
 
 /// Index tables over the entries of the largest block. All but `waiting` cover only those entries that
 /// have room for one more customer.

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::FleetMdp;
 use super::layout::Shape;
+use super::mdp::FleetMdp;
 use super::uav_states::{MOST_UAV_STATES, UavStates};
 use crate::error::require;
-use crate::fleet::{Fuel, Scenario};
+use crate::fleet::model::fuel::Fuel;
+use crate::fleet::scenario::checked::Scenario;
 use crate::mdp::usable_memory;
 use crate::store::grouped;
 use crate::{Error, Result};
@@ -52,6 +53,7 @@ impl std::fmt::Display for MdpSize {
 impl MdpOutline {
     /// Fails, with the reason, if the scenario has no MDP with a single optimum.
     pub fn new(scenario: &Scenario) -> Result<Self> {
+        scenario.check_is_sections_only()?;
         require!(
             scenario.limits().customers.is_some(),
             "limits.customers",
@@ -118,7 +120,7 @@ impl MdpOutline {
     /// Builds the tables that solving needs, if the MDP fits.
     pub fn compile(self) -> Result<FleetMdp> {
         self.check_fit()?;
-        Ok(FleetMdp::from_outline(self))
+        Ok(FleetMdp::from_parts(self.real, self.grid, self.uav, self.shape))
     }
 
     /// Whether the table fits in memory.
@@ -143,7 +145,7 @@ pub(super) fn simplifications(scenario: &Scenario) -> Vec<String> {
         (operations.patience.is_some(), "nobody gives up"),
         (operations.limits_chargers, "there is no queue for a charger"),
         (operations.refuel_per_fuel > 0.0, "every refuelling takes as long as one from a quarter of a tank"),
-        (operations.hover_fuel.is_some(), "UAVs can land anywhere"),
+        (operations.limits_landing, "UAVs can land anywhere"),
         (operations.pilots.is_some(), "every UAV has a pilot"),
     ];
     all.into_iter().filter(|&(applies, _)| applies).map(|(_, how)| how.to_owned()).collect()
@@ -151,7 +153,7 @@ pub(super) fn simplifications(scenario: &Scenario) -> Vec<String> {
 
 fn check_stations(scenario: &Scenario) -> Result<()> {
     let network = scenario.network();
-    let groups = network.station_groups(scenario.tank());
+    let groups = scenario.travel().station_groups();
     let names = |group: &Vec<_>| {
         let ids: Vec<&str> = group.iter().map(|&station| network.node(station).id.as_str()).collect();
         format!("{{{}}}", ids.join(", "))

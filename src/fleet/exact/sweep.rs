@@ -7,8 +7,9 @@ use multiversion::multiversion;
 use num_traits::AsPrimitive;
 use rayon::prelude::*;
 
-use super::FleetMdp;
-use super::block::{Choices, Drift, Rates, Real, Shared, Weights, Worker};
+use super::block::shared::{Real, Shared};
+use super::block::update::{Choices, Drift, Rates, Weights, Worker};
+use super::mdp::FleetMdp;
 use super::waves::Cursor;
 use crate::mdp::{Bounds, Change, Model, Sweep, Values};
 

@@ -7,10 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use super::layout::{Layout, Shape};
+use super::mdp::FleetMdp;
+use super::size::MdpOutline;
 use super::size::simplifications;
+use super::solution::Solution;
 use super::uav_states::Activity;
-use super::{FleetMdp, MdpOutline, Solution};
-use crate::fleet::{Action, Position, Scenario, StageId, Uav};
+use crate::fleet::model::ids::StageId;
+use crate::fleet::scenario::action::{Action, Position};
+use crate::fleet::scenario::checked::Scenario;
+use crate::fleet::simulation::uav::Uav;
 use crate::mdp::{AverageSolution, Bounds, Values};
 use crate::store::{PendingFile, Tensor, TensorFile, write_tensors};
 use crate::{Error, Result};
@@ -251,7 +256,7 @@ fn saved_activity(scenario: &Scenario, (action, end): Activity) -> SavedActivity
         Action::Fly(job) => ("fly", vec![name(scenario.network().job(job).from), name(end.node)]),
         Action::Escort(stage) => ("escort", saved_stage(scenario, stage)),
         Action::Refuel => ("refuel", vec![name(end.node)]),
-        Action::Wait | Action::WaitUntil(_) => ("wait", vec![name(end.node)]),
+        _ => ("wait", vec![name(end.node)]),
     };
     SavedActivity(verb.to_owned(), nodes, end.fuel.to_string())
 }

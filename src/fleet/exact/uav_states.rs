@@ -4,7 +4,11 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::fleet::{Action, Fuel, NodeId, Position, Scenario, Stage, StageId};
+use crate::fleet::model::demand::Stage;
+use crate::fleet::model::fuel::Fuel;
+use crate::fleet::model::ids::{NodeId, StageId};
+use crate::fleet::scenario::action::{Action, Position};
+use crate::fleet::scenario::checked::Scenario;
 
 /// More one-UAV states than this are not even listed.
 pub(super) const MOST_UAV_STATES: usize = 2_000_000;
@@ -58,7 +62,7 @@ impl UavStates {
             }
             Action::Escort(stage) => (Likeness::Escorting(stage), end),
             Action::Refuel => (Likeness::Refuelling, end),
-            Action::Wait | Action::WaitUntil(_) => (Likeness::Idle, end),
+            _ => (Likeness::Idle, end),
         };
 
         // A job follows the idle states with its fuel, so that a sweep has just updated what it leads to.

@@ -3,10 +3,15 @@
 use serde::Serialize;
 
 use crate::Result;
-use crate::engine::Seed;
+use crate::engine::{Seed, Time};
 use crate::error::require;
-use crate::fleet::policy::ask;
-use crate::fleet::{Action, Contender, Policy, Simulation, UavId, ValueTable, View};
+use crate::fleet::exact::table::ValueTable;
+use crate::fleet::measure::contender::Contender;
+use crate::fleet::model::ids::UavId;
+use crate::fleet::scenario::action::Action;
+use crate::fleet::simulation::asking::Policy;
+use crate::fleet::simulation::run::Simulation;
+use crate::fleet::simulation::view::View;
 
 /// One idle UAV's decision, taken after those before it.
 #[derive(Debug, Clone, Serialize)]
@@ -17,7 +22,7 @@ pub struct Decision {
     pub node: String,
     /// Its fuel.
     pub fuel: f64,
-    /// What the policy tells it to do.
+    /// What the policy tells it to do first.
     pub action: String,
     /// All that it may do.
     pub alternatives: Vec<Alternative>,
@@ -44,16 +49,42 @@ pub fn explain_choices(
     let explained = |view: &View, uav: UavId| uav.index() < uavs && view.can_ask(uav);
     let any_idle = (0..uavs).any(|uav| explained(simulation.view(), UavId::new(uav)));
     require!(any_idle, "--uav", "every UAV that is described has a job, so there is nothing to decide");
-    let (mut policy, mut decisions) = (contender.policy(Seed::new(0).stream()), Vec::new());
-    ask(&mut simulation, &mut *policy, contender.name(), |view, policy, uav, action| {
-        if explained(view, uav) {
-            decisions.push(decision(view, uav, action, policy, optimum));
-        }
-    })?;
+    let policy = contender.policy(Seed::new(0).stream());
+    let mut explainer = Explainer { policy, uavs, optimum, decisions: Vec::new() };
+    simulation.play(&mut explainer, contender.name(), Time::TICK)?;
+    let Explainer { mut policy, mut decisions, .. } = explainer;
     let unasked = (0..uavs).map(UavId::new).filter(|&uav| explained(simulation.view(), uav));
     decisions
         .extend(unasked.map(|uav| decision(simulation.view(), uav, Action::Wait, &mut *policy, optimum)));
     Ok(decisions)
+}
+
+/// A policy, with a record of what it decides for the first so many UAVs.
+struct Explainer<'a> {
+    policy: Box<dyn Policy + 'a>,
+    uavs: usize,
+    optimum: Option<&'a ValueTable>,
+    decisions: Vec<Decision>,
+}
+
+impl Policy for Explainer<'_> {
+    fn next_uav(&mut self, view: &View, last: Option<UavId>) -> Option<UavId> {
+        self.policy.next_uav(view, last)
+    }
+
+    fn decide(&mut self, view: &View, uav: UavId) -> Action {
+        let action = self.policy.decide(view, uav);
+        if uav.index() < self.uavs && view.can_ask(uav) && view.check(uav, action).is_ok() {
+            self.decisions.push(decision(
+                view,
+                uav,
+                view.first_step(uav, action),
+                &mut *self.policy,
+                self.optimum,
+            ));
+        }
+        action
+    }
 }
 
 fn decision(

@@ -1,18 +1,24 @@
 //! The kinds of decision on which a policy loses against the optimum.
 //!
 //! A decision loses the best action's optimal value less its own. In the long run those losses add up to the
-//! policy's distance from the optimal reward rate.
+//! policy's distance from the optimal reward rate. A long order counts as one decision at each node on its way.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Situation;
+use super::situation::Situation;
 use crate::Result;
 use crate::engine::{Seed, Time};
 use crate::experiment::{evaluation_seeds, replicate};
-use crate::fleet::policy::ask;
-use crate::fleet::{Action, Contender, Plan, Scenario, Simulation, UavId, ValueTable, View};
+use crate::fleet::exact::table::ValueTable;
+use crate::fleet::measure::contender::Contender;
+use crate::fleet::measure::plan::Plan;
+use crate::fleet::model::ids::{StageId, UavId};
+use crate::fleet::scenario::action::Action;
+use crate::fleet::scenario::checked::Scenario;
+use crate::fleet::simulation::course::Part;
+use crate::fleet::simulation::run::Simulation;
 use crate::progress::{Progress, Task};
 use crate::stats::Estimate;
 
@@ -84,38 +90,71 @@ fn weigh_run(
 ) -> Result<Ledger> {
     let (mut simulation, mut policy) =
         (Simulation::new(scenario, seed), contender.policy(seed.named("policy").stream()));
-    let (unit, mut ledger) = (scenario.time_unit(), Ledger::new());
+    let (unit, mut ledger, mut now) = (scenario.time_unit(), Ledger::new(), Time::ZERO);
     let start: Time = unit.time(plan.warmup);
-    let best_of =
-        |values: &[(Action, f64)]| values.iter().copied().reduce(|a, b| if b.1 > a.1 { b } else { a });
+    let idle = |from| Part { from, action: Action::Wait, ends: Time::NEVER };
+    let fleet = || (0..scenario.uavs()).map(UavId::new);
+    let mut parts: Vec<Part> = fleet().map(|uav| idle(scenario.start(uav))).collect();
     loop {
-        let is_measured = simulation.view().now() >= start;
-        ask(&mut simulation, &mut *policy, contender.name(), |view, _, uav, action| {
-            if is_measured && !action.is_wait() && view.check(uav, action).is_ok() {
-                let values = optimum.appraise(view, uav);
+        simulation.play(&mut *policy, contender.name(), now + Time::TICK)?;
+        let view = simulation.view();
+        let queue = |stage| std::iter::repeat_n(stage, view.queue(stage).len());
+        let mut customers: Vec<StageId> = view.stages_waiting().flat_map(queue).collect();
+        let is_free = |uav: &UavId| parts[*uav].action.is_wait() || parts[*uav].ends <= now;
+        let next: Vec<_> = fleet().filter(is_free).map(|uav| (uav, view.part_at(uav, now))).collect();
+        for &(uav, part) in &next {
+            parts[uav] = idle(part.from);
+            customers.extend(part.action.escorted().map(|(stage, _)| stage));
+        }
+        let state = |parts: &[Part], customers: &[StageId]| {
+            optimum.state_of(scenario, parts.iter().copied(), customers.iter().copied())
+        };
+        for &(uav, part) in next.iter().filter(|(_, part)| !part.action.is_wait()) {
+            if now >= start {
+                let values = optimum.appraise_in(&state(&parts, &customers), uav);
                 let taken = values
                     .iter()
-                    .find(|&&(other, _)| other == action)
+                    .find(|&&(other, _)| other == part.action)
                     .expect("the table has every legal job");
-                note(&mut ledger, view, uav, *taken, best_of(&values).expect("it may wait"));
+                note(
+                    &mut ledger,
+                    (scenario, &parts, &customers),
+                    uav,
+                    *taken,
+                    best_of(&values).expect("it may wait"),
+                );
             }
-        })?;
-        let view = simulation.view();
-        let idle =
-            (0..scenario.uavs()).map(UavId::new).filter(|&uav| is_measured && view.uavs()[uav].is_idle());
-        let starts = idle.filter_map(|uav| Some((uav, best_of(&optimum.appraise(view, uav)[1..])?)));
-        if let Some((uav, best)) = starts.max_by(|a, b| a.1.1.total_cmp(&b.1.1)) {
-            note(&mut ledger, view, uav, (Action::Wait, optimum.value_of_waiting(view)), best);
+            parts[uav] = part;
+            let escorted = customers.iter().position(|&stage| part.action == Action::Escort(stage));
+            escorted.map(|place| customers.remove(place));
         }
-        if !simulation.next_instant(start + unit.time(plan.horizon)) {
+        let resting = state(&parts, &customers);
+        let idle = fleet().filter(|&uav| now >= start && parts[uav].action.is_wait());
+        let starts = idle.filter_map(|uav| Some((uav, best_of(&optimum.appraise_in(&resting, uav)[1..])?)));
+        if let Some((uav, best)) = starts.max_by(|a, b| a.1.1.total_cmp(&b.1.1)) {
+            note(
+                &mut ledger,
+                (scenario, &parts, &customers),
+                uav,
+                (Action::Wait, optimum.running_value(&resting)),
+                best,
+            );
+        }
+        let next_node = parts.iter().map(|part| part.ends).fold(Time::NEVER, Time::min);
+        now = if simulation.next_instant(next_node) { simulation.view().now() } else { next_node };
+        if now >= start + unit.time(plan.horizon) {
             return Ok(ledger);
         }
     }
 }
 
+fn best_of(values: &[(Action, f64)]) -> Option<(Action, f64)> {
+    values.iter().copied().reduce(|a, b| if b.1 > a.1 { b } else { a })
+}
+
 fn note(
     ledger: &mut Ledger,
-    view: &View,
+    (scenario, parts, customers): (&Scenario, &[Part], &[StageId]),
     uav: UavId,
     (taken, value): (Action, f64),
     (best, best_value): (Action, f64),
@@ -124,16 +163,17 @@ fn note(
     if loss <= 0.0 {
         return;
     }
-    let when = match view.waiting() {
-        0 => "nobody waits",
-        _ if view.waiting_at(view.uavs()[uav].position.node) > 0 => "a customer waits here",
+    let is_here = |&stage: &StageId| scenario.demand().stages()[stage].node == parts[uav].from.node;
+    let when = match customers {
+        [] => "nobody waits",
+        _ if customers.iter().any(is_here) => "a customer waits here",
         _ => "a customer waits elsewhere",
     };
     let words = |action| match action {
         Action::Escort(_) => ["escorts", "escort", "escort another"],
         Action::Fly(_) => ["flies", "fly", "fly another way"],
         Action::Refuel => ["refuels", "refuel", "refuel"],
-        Action::Wait | Action::WaitUntil(_) => ["waits", "wait", "wait"],
+        _ => ["waits", "wait", "wait"],
     };
     let (does, should) = (words(taken)[0], words(best)[1 + usize::from(words(taken) == words(best))]);
     let blank =
@@ -141,7 +181,7 @@ fn note(
     let kind = ledger.entry([when, does, should]).or_insert_with(blank);
     (kind.rate, kind.loss) = (kind.rate + 1.0, kind.loss + loss);
     if loss > kind.most {
-        (kind.most, kind.costliest) = (loss, Situation::of(view));
+        (kind.most, kind.costliest) = (loss, Situation::of(scenario, parts, customers));
         kind.costliest.uavs.swap(0, uav.index());
     }
 }

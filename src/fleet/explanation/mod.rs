@@ -1,9 +1,5 @@
 //! Why a policy acts as it does, and where it loses against the optimum.
 
-mod choices;
-mod losses;
-mod situation;
-
-pub use choices::{Alternative, Decision, explain_choices};
-pub use losses::{Loss, Losses, find_losses};
-pub use situation::Situation;
+pub(super) mod choices;
+pub(super) mod losses;
+pub(super) mod situation;

@@ -4,7 +4,12 @@ use serde::Serialize;
 
 use crate::engine::Seed;
 use crate::error::require;
-use crate::fleet::{Action, Fuel, Position, RouteId, Scenario, Simulation, StageId, UavId, View};
+use crate::fleet::model::fuel::Fuel;
+use crate::fleet::model::ids::{RouteId, StageId, UavId};
+use crate::fleet::scenario::action::{Action, Position};
+use crate::fleet::scenario::checked::Scenario;
+use crate::fleet::simulation::course::Part;
+use crate::fleet::simulation::run::Simulation;
 use crate::{Error, Result};
 
 /// UAVs and waiting customers, each as parts with colons between.
@@ -21,26 +26,22 @@ pub struct Situation {
 }
 
 impl Situation {
-    /// The state in `view`.
-    pub fn of(view: &View) -> Self {
-        let (scenario, network) = (view.scenario(), view.scenario().network());
+    /// With UAVs on these `parts`, and waiting `customers` at these stages.
+    pub(super) fn of(scenario: &Scenario, parts: &[Part], customers: &[StageId]) -> Self {
+        let network = scenario.network();
         let path = |stage| scenario.demand().path(stage, network);
-        let uav = |uav: &crate::fleet::Uav| {
-            let (node, fuel, before) =
-                (&network.node(uav.position.node).id, uav.position.fuel, uav.fuel_before);
-            match uav.action {
-                Action::Fly(job) => format!("{}:{before}:fly:{node}", network.node(network.job(job).from).id),
-                Action::Escort(stage) => {
-                    format!("{}:{before}:escort:{}", path(stage)[0], path(stage)[1..].join(":"))
-                }
-                Action::Refuel => format!("{node}:{before}:refuel"),
-                Action::Wait | Action::WaitUntil(_) => format!("{node}:{fuel}"),
+        let uav = |&Part { from, action, .. }: &Part| {
+            let start = format!("{}:{}", network.node(from.node).id, from.fuel);
+            match action {
+                Action::Fly(job) => format!("{start}:fly:{}", network.node(network.job(job).to).id),
+                Action::Escort(stage) => format!("{start}:escort:{}", path(stage)[1..].join(":")),
+                Action::Refuel => format!("{start}:refuel"),
+                _ => start,
             }
         };
-        let queue = |stage| std::iter::repeat_n(path(stage).join(":"), view.queue(stage).len());
         Self {
-            uavs: view.uavs().iter().map(uav).collect(),
-            customers: view.stages_waiting().flat_map(queue).collect(),
+            uavs: parts.iter().map(uav).collect(),
+            customers: customers.iter().map(|&stage| path(stage).join(":")).collect(),
         }
     }
 
@@ -57,7 +58,7 @@ impl Situation {
         let uavs = self.uavs.iter().map(|text| read_uav(scenario, text).map_err(|error| of_uav(text, error)));
         let uavs = uavs.collect::<Result<Vec<_>>>()?;
         let position = |uav: UavId| uavs.get(uav.index()).map_or(scenario.start(uav), |&(at, _)| at);
-        let mut simulation = Simulation::starting_at(scenario, seed, position);
+        let mut simulation = Simulation::starting_at(scenario, seed, (), position);
         let place = |simulation: &mut Simulation, stage| {
             let mut walks =
                 scenario.demand().routes().iter().map(|route| scenario.demand().walk(route.stage));
@@ -104,7 +105,7 @@ fn read_uav(scenario: &Scenario, text: &str) -> Result<(Position, Action)> {
     let [name, fuel, ref job @ ..] = parts[..] else { return Err(malformed()) };
     let (network, node) = (scenario.network(), scenario.network().find(name)?);
     let fuel = Fuel::new(fuel.parse().ok().filter(|fuel: &f64| fuel.is_finite()).ok_or_else(malformed)?);
-    let (least, most) = (network.reserve(node), scenario.tank());
+    let (least, most) = (scenario.fuel_to_station(node), scenario.tank());
     require!(least <= most, "the node", "is out of a UAV's reach");
     require!(
         (least..=most).contains(&fuel),

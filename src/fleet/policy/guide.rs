@@ -1,9 +1,12 @@
 //! Asking every idle UAV, with `greedy`'s answer at hand.
 
-use super::{Greedy, Policy};
-use crate::fleet::{Action, UavId, View};
+use super::greedy::Greedy;
+use crate::fleet::model::ids::UavId;
+use crate::fleet::scenario::action::Action;
+use crate::fleet::simulation::asking::Policy;
+use crate::fleet::simulation::view::View;
 
-/// Names first the UAVs that [`Greedy`] would ask, and then every other idle one. Whoever always takes its
+/// Names first the UAVs that [`Greedy`] would ask, which may be busy, and then every other idle one. Whoever always takes its
 /// advice acts exactly as `greedy` does.
 #[derive(Debug, Clone, Default)]
 pub struct Guide {

@@ -1,13 +1,13 @@
 //! Checks the keys that say when customers come.
 
-use super::build::amount;
 use super::by_hour::Rate;
 use super::file::{ArrivalMode, DailyEntry, ScenarioFile};
+use super::numbers::amount;
 use crate::Result;
 use crate::engine::{Time, TimeUnit};
 use crate::error::require;
-use crate::fleet::RouteId;
-use crate::fleet::schedule::{Days, Schedule};
+use crate::fleet::model::ids::RouteId;
+use crate::fleet::model::schedule::{Days, Schedule};
 
 const MOST_LOGGED_DAYS: u32 = 36_500;
 const MOST_DAILY_FACTOR: f64 = 1e6;
@@ -28,7 +28,7 @@ pub(super) fn schedule(file: &ScenarioFile, unit: TimeUnit) -> Result<(Schedule,
     let is_steady = file.routes.iter().all(|route| matches!(route.rate, Rate::Steady(_)));
     let rates_at = |hour| file.routes.iter().map(move |route| route.rate.at(hour) * scale);
     if is_steady && file.hourly.is_none() && days.is_none() {
-        return Ok((Schedule::Steady, rates_at(0).collect()));
+        return Ok((Schedule::steady(rates_at(0).collect()), rates_at(0).collect()));
     }
     let factors: [f64; 24] = std::array::from_fn(|hour| file.hourly.as_ref().map_or(1.0, |all| all.at(hour)));
     let mut means = vec![0.0; file.routes.len()];

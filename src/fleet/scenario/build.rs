@@ -1,29 +1,57 @@
-//! Checks a scenario file and turns its names into indices.
+//! Makes a scenario of a file, and checks that it can work as a whole.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::file::{NodeEntry, RouteEntry, ScenarioFile, SectionEntry};
+use super::checked::{Samplers, Scenario, StageFuel};
+use super::file::ScenarioFile;
+use super::names::Names;
+use super::numbers::{MOST_MONEY, SHORTEST_MEASURED, amount, cost, positive_fuel};
 use super::timing::Timing;
-use super::{Operations, Samplers, Scenario, arrivals};
-use crate::engine::{Sampler, Time, TimeUnit};
+use super::{arrivals, operations};
+use crate::engine::Sampler;
 use crate::error::require;
-use crate::fleet::schedule::Schedule;
-use crate::fleet::{Cost, Demand, Fuel, Job, JobId, Network, Node, NodeId, NodeKind, Stage};
-use crate::store::{grouped, unknown};
+use crate::fleet::model::cost::Cost;
+use crate::fleet::model::demand::Stage;
+use crate::fleet::model::fuel::Fuel;
+use crate::fleet::model::ids::{NodeId, StageId};
+use crate::fleet::model::network::Network;
+use crate::fleet::travel::interface::Travel;
+use crate::store::{Document, grouped};
 use crate::{Error, Result};
 
 const MOST_SECTIONS: usize = 4_000_000;
 const MOST_ROUTES: usize = 1_000_000;
-/// Rewards and costs stay far from the range of `f32`.
-const MOST_MONEY: f64 = 1e15;
-/// About 32 years.
-pub(super) const LONGEST_JOB: Time = Time::from_ticks(1_000_000_000_000_000);
-/// A millisecond: escorts and gaps between arrivals must be long beside the clock's step.
-const SHORTEST_MEASURED: Time = Time::from_ticks(1000);
 
-pub(super) fn scenario(file: ScenarioFile, default_name: String) -> Result<Scenario> {
+impl Scenario {
+    /// Reads and checks a scenario file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        Self::new(&Document::read(path)?)
+    }
+
+    /// Checks a document. An error names the file, the place in it and the cause.
+    pub fn new(document: &Document) -> Result<Self> {
+        document.kind(&["fleet"])?;
+        scenario(document.parse()?, document.stem()).map_err(|error| error.within(document.origin()))
+    }
+
+    /// The scenario on a fuel grid, with costs rounded up and the tank down: whatever is legal there is
+    /// legal here. Fails if that puts an E-job out of reach.
+    pub(in crate::fleet) fn on_fuel_grid(&self, step: Fuel) -> Result<Self> {
+        self.check_is_sections_only()?;
+        let (network, tank) = (Arc::new(self.network.rounded_up(step)), self.tank.rounded_down(step));
+        with_stage_fuel(Self {
+            demand: self.demand.on(&network).into(),
+            travel: Travel::new(network.clone(), None, tank, self.refuel()).into(),
+            network,
+            tank,
+            fuel_step: step,
+            ..self.clone()
+        })
+    }
+}
+
+fn scenario(file: ScenarioFile, default_name: String) -> Result<Scenario> {
     for (key, count, most) in [
         ("nodes", file.nodes.len(), Scenario::MOST_NODES),
         ("sections", file.sections.len(), MOST_SECTIONS),
@@ -39,10 +67,8 @@ pub(super) fn scenario(file: ScenarioFile, default_name: String) -> Result<Scena
     }
     let time_unit = file.time_unit.unwrap_or_default();
     let mut names = Names::of(&file.nodes)?;
-    let nodes = file.nodes.iter().enumerate().map(|(index, entry)| {
-        node(entry, file.fleet.chargers).map_err(|error| below(format_args!("nodes[{index}]"), error))
-    });
-    let network = Network::new(nodes.collect::<Result<_>>()?, names.jobs(&file.sections, time_unit)?);
+    let straight = operations::straight_flight(&file, time_unit)?;
+    let network = Arc::new(names.network(&file, time_unit, straight.as_ref())?);
     require!(
         !network.stations().is_empty(),
         "nodes",
@@ -70,196 +96,117 @@ pub(super) fn scenario(file: ScenarioFile, default_name: String) -> Result<Scena
     }
     let waiting_cost = file.objective.and_then(|objective| objective.waiting_cost).unwrap_or(0.0);
     let whole_tank = positive_fuel(fleet.fuel, "fleet.fuel")?;
-    let operations = Operations::new(&file, &network, time_unit)?;
-    let refuel = cost(fleet.refuel, Some(0.0), time_unit, "fleet.refuel")?;
+    let operations = operations::read(&file, &network, time_unit)?;
+    let least_refuel = cost(fleet.refuel, Some(0.0), time_unit, "fleet.refuel")?;
+    let tank = whole_tank - operations.reserve;
+    let filling =
+        Cost { time: time_unit.time(operations.refuel_per_fuel * tank.amount() / 2.0), ..Cost::NOTHING };
+    let stop = operations.landing + least_refuel + filling + operations.launch;
     let mut scenario = Scenario {
         name: file.name.unwrap_or(default_name),
         time_unit,
         samplers: samplers(file.timing).map_err(|error| error.within("timing"))?,
+        starts: deal(&network, fleet.uavs)?,
+        travel: Travel::new(network.clone(), straight.map(Arc::new), tank, stop).into(),
         network,
-        demand,
-        uavs: fleet.uavs as usize,
-        tank: whole_tank - operations.reserve,
-        least_refuel: refuel,
-        refuel,
+        demand: demand.into(),
+        stage_fuel: Arc::default(),
+        tank,
+        least_refuel,
         operations,
         fuel_step: Fuel::ZERO,
         limits,
         waiting_cost: amount(waiting_cost, MOST_MONEY, "objective.waiting_cost")?,
-        surroundings: Arc::default(),
     };
-    scenario.refuel = scenario.refuelling(Fuel::new(scenario.tank.amount() / 4.0));
     scenario.fuel_step = match fleet.fuel_step {
         Some(step) => positive_fuel(step, "fleet.fuel_step")?,
         None => scenario.exact_fuel_step(),
     };
-    check_reach(&scenario)?;
+    with_stage_fuel(scenario)
+}
+
+/// Each UAV's station at time 0.
+fn deal(network: &Network, uavs: u32) -> Result<Arc<[NodeId]>> {
+    let (mut starts, mut open, mut round) = (Vec::new(), network.stations().to_vec(), 0);
+    while starts.len() < uavs as usize {
+        open.retain(|&station| network.node(station).pads.is_none_or(|pads| pads > round));
+        require!(
+            !open.is_empty(),
+            "fleet.uavs",
+            "is {uavs}, but each UAV needs a pad, and the stations have {} in all",
+            starts.len()
+        );
+        starts.extend(&open);
+        round += 1;
+    }
+    Ok(starts[..uavs as usize].into())
+}
+
+/// Works out what each stage needs, and refuses a scenario in which a customer could be stuck for good.
+fn with_stage_fuel(mut scenario: Scenario) -> Result<Scenario> {
+    let (stages, mut stage_fuel) = (scenario.demand().stages(), Vec::<StageFuel>::new());
+    for &Stage { node, to, cost, next, .. } in stages {
+        let back = scenario.fuel_to_station(to);
+        let rises =
+            |&next: &StageId| stages[next].cost.fuel + scenario.fuel_to_station(stages[next].to) >= back;
+        stage_fuel.push(StageFuel {
+            to_escort: (scenario.at_slowest_pace(cost.fuel) + back).max(scenario.fuel_to_station(node)),
+            to_finish: cost.fuel + next.map_or(back, |next| back.max(stage_fuel[next].to_finish)),
+            rising_legs: 1 + next.filter(rises).map_or(0, |next| stage_fuel[next].rising_legs),
+        });
+    }
+    scenario.stage_fuel = stage_fuel.into();
+    let mut is_checked = vec![false; scenario.network().jobs().len()];
+    for (index, route) in scenario.demand().routes().iter().enumerate() {
+        for stage in scenario.demand().walk(route.stage).map(|stage| &scenario.demand().stages()[stage]) {
+            if !std::mem::replace(&mut is_checked[stage.job], true) {
+                check_reach(&scenario, stage)
+                    .map_err(|error| error.within(format_args!("routes[{index}]")))?;
+            }
+        }
+    }
     Ok(scenario)
 }
 
-/// Refuses a scenario in which a customer could be stuck for good.
-pub(super) fn check_reach(scenario: &Scenario) -> Result<()> {
-    let (network, demand, tank) = (scenario.network(), scenario.demand(), scenario.tank());
-    for (index, route) in demand.routes().iter().enumerate() {
-        for stage in demand.walk(route.stage) {
-            let Stage { node, to, cost: escort, job, .. } = demand.stages()[stage];
-            let (out, back) = (network.reserve(node), network.reserve(to));
-            // The flight out is legal only with the fuel to return empty, even if the escort takes less.
-            let needed = out + out.max(escort.fuel + back);
-            if needed <= tank {
-                continue;
-            }
-            let has_reserve = scenario.operations().reserve > Fuel::ZERO;
-            let tank = format!("{tank}{}", if has_reserve { " beside `fleet.reserve`" } else { "" });
-            let name = network.job_name(job);
-            let cause = if out == Fuel::UNREACHABLE {
-                format!("the E-job {name} is out of reach: no sections join it to an RSS")
-            } else if out > escort.fuel + back {
-                format!(
-                    "the E-job {name} is out of reach: it needs {needed} fuel ({out} from the nearest RSS, and \
-                     as much in reserve to fly back empty), and a full tank holds {tank}"
-                )
-            } else {
-                format!(
-                    "the E-job {name} is out of reach: it needs {needed} fuel ({out} from the nearest RSS, {} to \
-                     escort, {back} back to an RSS), and a full tank holds {tank}",
-                    escort.fuel
-                )
-            };
-            return Err(Error::at(format_args!("routes[{index}]"), cause));
-        }
+fn check_reach(scenario: &Scenario, &Stage { node, to, cost, job, .. }: &Stage) -> Result<()> {
+    let (travel, operations, tank) = (scenario.travel(), scenario.operations(), scenario.tank());
+    let (flight, escort) = (travel.fuel_to_stations(node), scenario.at_slowest_pace(cost.fuel));
+    let (out, empty) = (operations.launch.fuel + flight, scenario.fuel_to_station(node));
+    // Where every other pad may be taken, a UAV must get back to its own.
+    let own =
+        operations.limits_pads.then(|| travel.stations_near(node).iter().find(|way| way.fuel == flight));
+    let back = own.flatten().map_or(scenario.fuel_to_station(to), |own| {
+        travel.least_fuel(to, own.node) + operations.landing.fuel
+    });
+    // The flight out is legal only with the fuel to return empty, even if the escort takes less.
+    let needed = out + empty.max(escort + back);
+    if needed <= tank {
+        return Ok(());
     }
-    Ok(())
-}
-
-/// Finds nodes by id, and jobs by their ends.
-struct Names<'a> {
-    entries: &'a [NodeEntry],
-    nodes: FxHashMap<&'a str, NodeId>,
-    jobs: FxHashMap<(NodeId, NodeId), JobId>,
-}
-
-impl<'a> Names<'a> {
-    fn of(entries: &'a [NodeEntry]) -> Result<Self> {
-        let mut nodes = FxHashMap::default();
-        for (index, entry) in entries.iter().enumerate() {
-            let place = format_args!("nodes[{index}].id");
-            require!(!entry.id.trim().is_empty(), place, "is empty");
-            if let Some(first) = nodes.insert(entry.id.as_str(), NodeId::new(index)) {
-                return Err(Error::at(
-                    place,
-                    format_args!("`{}` is already nodes[{}]", entry.id, first.index()),
-                ));
-            }
-        }
-        Ok(Self { entries, nodes, jobs: FxHashMap::default() })
-    }
-
-    fn node(&self, id: &str, place: impl std::fmt::Display) -> Result<NodeId> {
-        let ids = self.entries.iter().map(|entry| entry.id.as_str());
-        self.nodes.get(id).copied().ok_or_else(|| Error::at(place, unknown("node", id, ids)))
-    }
-
-    fn jobs(&mut self, sections: &[SectionEntry], unit: TimeUnit) -> Result<Vec<Job>> {
-        let mut jobs = Vec::with_capacity(2 * sections.len());
-        for (index, section) in sections.iter().enumerate() {
-            let job =
-                self.job(section, unit).map_err(|error| below(format_args!("sections[{index}]"), error))?;
-            for job in [job, Job { from: job.to, to: job.from, ..job }] {
-                if let Some(first) = self.jobs.insert((job.from, job.to), JobId::new(jobs.len())) {
-                    let (from, to, first) = (&section.from, &section.to, first.index() / 2);
-                    let cause =
-                        format!("sections[{first}] already joins `{from}` and `{to}`, in both directions");
-                    return Err(Error::at(format_args!("sections[{index}]"), cause));
-                }
-                jobs.push(job);
-            }
-        }
-        Ok(jobs)
-    }
-
-    fn job(&self, section: &SectionEntry, unit: TimeUnit) -> Result<Job> {
-        let (from, to) = (self.node(&section.from, "from")?, self.node(&section.to, "to")?);
-        require!(from != to, "to", "is `{}` again, but a section joins two different nodes", section.to);
-        for (key, given) in [("escort_fuel", section.escort_fuel), ("reward", section.reward)] {
-            // With `sections.*.reward=2`, P-jobs get the key too, so it is checked but not refused there.
-            given.map(|given| amount(given, MOST_MONEY, key)).transpose()?;
-        }
-        let escort =
-            section.escort.map(|mean| cost(mean, section.escort_fuel, unit, "escort")).transpose()?;
-        require!(
-            escort.is_none_or(|cost| cost.time >= SHORTEST_MEASURED),
-            "escort",
-            "must be a millisecond or more"
-        );
-        let fly = cost(section.fly, section.fly_fuel, unit, "fly")?;
-        Ok(Job { from, to, fly, escort, reward: section.reward.unwrap_or(1.0) })
-    }
-
-    fn demand(
-        &self,
-        routes: &[RouteEntry],
-        (schedule, rates): (Schedule, Vec<f64>),
-        network: &Network,
-    ) -> Result<Demand> {
-        require!(!routes.is_empty(), "routes", "is empty, so there is nobody to escort");
-        let mut ids = FxHashSet::default();
-        let walks = routes.iter().enumerate().map(|(index, route)| {
-            let mut walk = || {
-                if let Some(id) = &route.id {
-                    require!(ids.insert(id), "id", "`{id}` is already the id of an earlier route");
-                }
-                Ok((route.id.clone(), rates[index], self.walk(&route.path, network)?))
-            };
-            walk().map_err(|error| below(format_args!("routes[{index}]"), error))
-        });
-        Ok(Demand::new(network, walks.collect::<Result<_>>()?, schedule))
-    }
-
-    fn walk(&self, path: &[String], network: &Network) -> Result<Vec<JobId>> {
-        require!(path.len() >= 2, "path", "needs at least two nodes");
-        let mut from = self.node(&path[0], "path[0]")?;
-        require!(
-            network.node(from).kind != NodeKind::Hp,
-            "path[0]",
-            "`{}` is a holding point, but a route begins at a node of kind `cas` or `rss`",
-            path[0]
-        );
-        let mut jobs = Vec::new();
-        for (step, id) in path.iter().enumerate().skip(1) {
-            let (place, before) = (format_args!("path[{step}]"), &path[step - 1]);
-            let to = self.node(id, place)?;
-            let missing = || Error::at(place, format_args!("no section joins `{before}` and `{id}`"));
-            let job = *self.jobs.get(&(from, to)).ok_or_else(missing)?;
-            require!(
-                network.job(job).escort.is_some(),
-                place,
-                "sections[{}], between `{before}` and `{id}`, has no `escort` time",
-                job.index() / 2
-            );
-            jobs.push(job);
-            from = to;
-        }
-        Ok(jobs)
-    }
-}
-
-/// Puts `parent.` before the key that an error names.
-fn below(parent: impl std::fmt::Display, error: Error) -> Error {
-    Error::Input(format!("{parent}.{error}"))
-}
-
-fn node(entry: &NodeEntry, usual_chargers: Option<u32>) -> Result<Node> {
-    let (is_station, landing) = (entry.kind == NodeKind::Rss, entry.landing.unwrap_or(true));
-    require!(entry.chargers != Some(0), "chargers", "must be at least 1; for no limit, leave the key out");
-    // With `nodes.*.chargers=2` or `nodes.*.landing=false`, every node gets the key, and those keep it that can.
-    Ok(Node {
-        id: entry.id.clone(),
-        kind: entry.kind,
-        location: entry.x.zip(entry.y),
-        chargers: entry.chargers.or(usual_chargers).filter(|_| is_station),
-        landing: landing || is_station,
-    })
+    let beside = if operations.reserve > Fuel::ZERO { " beside `fleet.reserve`" } else { "" };
+    let pace = if escort > cost.fuel { " the slowest customer" } else { "" };
+    let station = if operations.limits_pads { "its pad" } else { "an RSS" };
+    let cause = if flight == Fuel::UNREACHABLE {
+        let what = if travel.airspace().is_some() {
+            "no-fly zones shut it off from every"
+        } else {
+            "no sections join it to an"
+        };
+        format!("{what} RSS")
+    } else if needed == Fuel::UNREACHABLE {
+        format!("a full tank of {tank}{beside} does not take a UAV from its end back to its pad")
+    } else if empty > escort + back {
+        format!(
+            "it needs {needed} fuel ({out} from the nearest RSS, and {empty} to be able to fly back empty), and a \
+             full tank holds {tank}{beside}"
+        )
+    } else {
+        format!(
+            "it needs {needed} fuel ({out} from the nearest RSS, {escort} to escort{pace}, {back} back to {station}), \
+             and a full tank holds {tank}{beside}"
+        )
+    };
+    Err(Error::Input(format!("the E-job {} is out of reach: {cause}", scenario.network().job_name(job))))
 }
 
 fn samplers(timing: Option<Timing>) -> Result<Samplers> {
@@ -269,23 +216,4 @@ fn samplers(timing: Option<Timing>) -> Result<Samplers> {
         escort: Sampler::new(timing.escort)?,
         refuel: Sampler::new(timing.refuel)?,
     })
-}
-
-pub(super) fn amount(value: f64, most: f64, key: impl std::fmt::Display) -> Result<f64> {
-    require!(value >= 0.0, key, "must not be negative, but is {value}");
-    require!(value <= most, key, "is {value:e}; the limit is {most:e}");
-    Ok(value)
-}
-
-fn positive_fuel(value: f64, key: &str) -> Result<Fuel> {
-    let fuel = Fuel::new(amount(value, Fuel::MOST, key)?);
-    require!(fuel > Fuel::ZERO, key, "must be at least 1e-9, not {value}");
-    Ok(fuel)
-}
-
-pub(super) fn cost(mean: f64, fuel: Option<f64>, unit: TimeUnit, key: &str) -> Result<Cost> {
-    require!(mean >= 1e-12, key, "must be a time above 0 (at least 1e-12), not {mean}");
-    amount(mean, unit.amount(LONGEST_JOB), key)?;
-    let fuel = amount(fuel.unwrap_or(mean), Fuel::MOST, format_args!("{key}_fuel"))?;
-    Ok(Cost { mean, time: unit.time(mean).max(Time::TICK), fuel: Fuel::new(fuel) })
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::by_hour::{ByHour, Rate};
 use super::timing::Timing;
 use crate::engine::{TimeUnit, Variation};
-use crate::fleet::NodeKind;
+use crate::fleet::model::network::NodeKind;
 use crate::store::{optional_whole, whole};
 
 /// A fleet of UAVs that escort customers through a network.
@@ -31,6 +31,10 @@ pub(crate) struct ScenarioFile {
     pub time_unit: Option<TimeUnit>,
     /// How durations vary about their means. By default, exponentially.
     pub timing: Option<Timing>,
+    /// How customers' paces vary. One draw scales the time and fuel of a whole walk. By default, all are alike.
+    pub pace: Option<Variation>,
+    /// With this, empty UAVs fly straight between any two nodes. By default they follow the sections.
+    pub flight: Option<FlightEntry>,
     /// Stations and holding points.
     pub nodes: Vec<NodeEntry>,
     /// Links between nodes, at most one for a pair. Each can be flown both ways.
@@ -73,21 +77,39 @@ pub(crate) struct DailyEntry {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an object with `speed`")]
+pub(crate) struct FlightEntry {
+    /// Metres for each unit of time.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub speed: f64,
+    /// The fuel burnt for each unit of time. By default, 1.
+    #[schemars(range(min = 0))]
+    pub fuel: Option<f64>,
+    /// Polygons that flights go round, each as a list of `[x, y]`.
+    #[serde(default)]
+    pub no_fly: Vec<Vec<[f64; 2]>>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a node with `id` and `kind`")]
 pub(crate) struct NodeEntry {
     /// The name by which sections and routes refer to the node.
     pub id: String,
     /// What the node is for.
     pub kind: NodeKind,
-    /// Metres east, for drawing.
+    /// Metres east, for drawing and for straight flight.
     pub x: Option<f64>,
-    /// Metres north, for drawing.
+    /// Metres north.
     pub y: Option<f64>,
     /// How many UAVs an RSS can charge at once. By default, `fleet.chargers`.
     #[serde(default, deserialize_with = "optional_whole")]
     #[schemars(range(min = 1))]
     pub chargers: Option<u32>,
-    /// Whether a UAV can land here. If not, it hovers while it waits. By default it can, and at an RSS always.
+    /// How many UAVs an RSS holds. By default, `fleet.pads`.
+    #[serde(default, deserialize_with = "optional_whole")]
+    #[schemars(range(min = 1))]
+    pub pads: Option<u32>,
+    /// Whether a UAV can land here. If not, it hovers while it waits. By default, `fleet.land_anywhere`; at an RSS, always.
     pub landing: Option<bool>,
 }
 
@@ -98,9 +120,9 @@ pub(crate) struct SectionEntry {
     pub from: String,
     /// The id of the other end.
     pub to: String,
-    /// The mean time to fly it empty.
+    /// The mean time to fly it empty. It is needed unless there is straight `flight`, which takes its place.
     #[schemars(extend("exclusiveMinimum" = 0))]
-    pub fly: f64,
+    pub fly: Option<f64>,
     /// The mean time to escort a customer along it. Without one, no route may use the section.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub escort: Option<f64>,
@@ -174,7 +196,21 @@ pub(crate) struct FleetEntry {
     #[serde(default, deserialize_with = "optional_whole")]
     #[schemars(range(min = 1))]
     pub chargers: Option<u32>,
-    /// The fuel burnt for each unit of time at a node where a UAV cannot land. By default, 1.
+    /// How many UAVs each RSS holds. By default, all that come.
+    #[serde(default, deserialize_with = "optional_whole")]
+    #[schemars(range(min = 1))]
+    pub pads: Option<u32>,
+    /// Whether a UAV may launch before its tank is full, with what it has gained. By default, not.
+    pub leave_early: Option<bool>,
+    /// The time that a launch takes. By default, 0.
+    #[schemars(range(min = 0))]
+    pub launch_time: Option<f64>,
+    /// The time that a landing takes. By default, 0.
+    #[schemars(range(min = 0))]
+    pub landing_time: Option<f64>,
+    /// Whether a UAV can land at a node that is no RSS, and does not say. By default, it can.
+    pub land_anywhere: Option<bool>,
+    /// The fuel burnt for each unit of time in hovering, launching and landing. By default, 1.
     #[schemars(range(min = 0))]
     pub hover_fuel: Option<f64>,
     /// The most UAVs in the air at once. By default, all.

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::Simulation;
 use crate::engine::Time;
-use crate::fleet::{NodeId, Scenario, UavId};
+use crate::fleet::model::ids::{NodeId, UavId};
+use crate::fleet::scenario::checked::Scenario;
 
 /// The stations that have a limit and have been used.
 #[derive(Debug, Clone, Default)]
@@ -15,55 +15,46 @@ pub(super) struct Chargers(FxHashMap<NodeId, Station>);
 #[derive(Debug, Clone, Default)]
 struct Station {
     in_use: u32,
-    /// Each UAV with the mean time that it will charge for, the earliest first.
-    queue: VecDeque<(UavId, Time)>,
+    /// The earliest first.
+    queue: VecDeque<UavId>,
 }
 
 impl Chargers {
+    /// About how long a UAV that joined the queue now would wait.
     pub fn wait(&self, scenario: &Scenario, node: NodeId) -> Time {
         let station = self.0.get(&node).zip(scenario.network().node(node).chargers);
         station.filter(|&(station, chargers)| station.in_use == chargers).map_or(
             Time::ZERO,
             |(station, chargers)| {
                 let turns = (station.queue.len() + 1) as f64 / f64::from(chargers);
-                Time::nearest(turns * scenario.refuel().time.ticks() as f64).max(Time::TICK)
+                scenario.refuel().time.scaled(turns).max(Time::TICK)
             },
         )
     }
 
-    /// Every UAV that is in a queue.
-    pub fn queued(&self) -> impl Iterator<Item = UavId> {
-        self.0.values().flat_map(|station| station.queue.iter().map(|&(uav, _)| uav))
-    }
-}
-
-impl Simulation<'_> {
     /// Gives `uav` a charger, or else puts it in the queue and gives the wait that it may expect.
     #[cold]
-    pub(super) fn claim_charger(&mut self, uav: UavId, mean: Time) -> Option<Time> {
-        let (scenario, node) = (self.view.scenario, self.view.uavs[uav].position.node);
-        let (chargers, wait) = (scenario.network().node(node).chargers?, self.view.charger_wait(node));
-        let station = self.view.chargers.0.entry(node).or_default();
+    pub fn claim(&mut self, scenario: &Scenario, node: NodeId, uav: UavId) -> Option<Time> {
+        let (chargers, wait) = (scenario.network().node(node).chargers?, self.wait(scenario, node));
+        let station = self.0.entry(node).or_default();
         if station.in_use < chargers {
             station.in_use += 1;
             return None;
         }
-        station.queue.push_back((uav, mean));
-        self.causes.join_queue(uav, self.view.now);
+        station.queue.push_back(uav);
         Some(wait)
     }
 
-    /// Hands a charger at `node` on to the first in its queue.
+    /// Frees a charger, and gives the UAV that gets it.
     #[cold]
-    pub(super) fn free_charger(&mut self, node: NodeId) {
-        let (now, view) = (self.view.now, &mut self.view);
-        let Some(station) = view.chargers.0.get_mut(&node) else { return };
-        let Some((id, mean)) = station.queue.pop_front() else { return station.in_use -= 1 };
-        let uav = &mut view.uavs[id];
-        self.usage.queueing += (now - uav.since).ticks() as f64;
-        (uav.since, uav.mean) = (now, mean);
-        self.causes.leave_queue(id, now);
-        let duration = view.scenario.samplers.refuel.sample(mean, &mut self.refuels);
-        self.calendar.schedule(id.index() as u32, now + duration);
+    pub fn hand_on(&mut self, node: NodeId) -> Option<UavId> {
+        let station = self.0.get_mut(&node)?;
+        station.in_use -= u32::from(station.queue.is_empty());
+        station.queue.pop_front()
+    }
+
+    #[cold]
+    pub fn leave_queue(&mut self, node: NodeId, uav: UavId) {
+        self.0.entry(node).or_default().queue.retain(|&other| other != uav);
     }
 }

@@ -3,52 +3,19 @@
 use std::collections::VecDeque;
 
 use super::chargers::Chargers;
+use super::pads::Pads;
+use super::places::Places;
 use super::queues::{Customer, Queues};
+use super::uav::{Activity, Event, Uav};
 use crate::engine::Time;
-use crate::fleet::{
-    Action, Fuel, Illegal, JobId, NodeId, Position, RouteId, Scenario, StageId, Transition, UavId,
-};
+use crate::fleet::model::fuel::Fuel;
+use crate::fleet::model::ids::{JobId, NodeId, RouteId, StageId, UavId};
+use crate::fleet::scenario::action::{Action, Position};
+use crate::fleet::scenario::checked::Scenario;
+use crate::fleet::travel::flight::Spot;
+use crate::fleet::travel::node_set::NodeSet;
 
-/// One UAV.
-#[derive(Debug, Clone, Copy)]
-pub struct Uav {
-    /// Where it stands or, if it is busy, where its job ends and with what fuel.
-    pub position: Position,
-    /// The fuel with which it began its job, or its last one.
-    pub fuel_before: Fuel,
-    /// Its job, or a wait if it is idle.
-    pub action: Action,
-    /// When its job began, or when it fell idle. Refuelling begins anew when a queue for a charger ends.
-    pub since: Time,
-    /// The mean time of its job, with any queue that it is in, or 0 if it is idle.
-    pub mean: Time,
-}
-
-impl Uav {
-    /// Whether it has no job.
-    #[inline]
-    pub fn is_idle(&self) -> bool {
-        self.action.is_wait()
-    }
-}
-
-/// Something that happened.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    /// A customer was let in, and waits at the route's start.
-    Arrived(RouteId),
-    /// A customer was turned away.
-    TurnedAway(RouteId),
-    /// A UAV finished this job, or reached the deadline of this wait.
-    Finished(UavId, Action),
-    /// A customer of this route left before being picked up.
-    GaveUp(RouteId),
-    /// A UAV hovered until it had no fuel to spare, and has been sent on the first flight towards a landing.
-    Recalled(UavId),
-}
-
-/// The state of a simulation, read-only. It holds no sampled completion time and no future arrival.
+/// The state of a simulation, read-only. It shows no sampled completion time and no future arrival.
 #[derive(Debug, Clone)]
 pub struct View<'a> {
     pub(super) scenario: &'a Scenario,
@@ -56,53 +23,84 @@ pub struct View<'a> {
     pub(super) events: Vec<Event>,
     pub(super) uavs: Vec<Uav>,
     pub(super) escorted: Vec<Option<Customer>>,
-    pub(super) uavs_by_node: Vec<Vec<UavId>>,
-    /// For each UAV, the last instant at which it answered; [`Time::NEVER`] while it is busy.
-    pub(super) answered: Vec<Time>,
-    pub(super) idle: u32,
-    /// At a charger, or in its queue.
-    pub(super) refuelling: u32,
+    /// The way of each UAV that flies or escorts, as far as its end does not tell.
+    pub(in crate::fleet) courses: Vec<Vec<Waypoint>>,
+    pub(super) places: Places,
+    /// How many UAVs have each [`Activity`].
+    counts: [u32; 6],
     pub(super) chargers: Chargers,
-    /// Each UAV that hovers, with the fuel that it came with.
-    pub(super) hovering: Vec<(UavId, Fuel)>,
+    pub(super) pads: Option<Pads>,
     pub(super) queues: Queues,
+    unanswered: NodeSet,
+    with_calls: NodeSet,
+    /// For each node, the escorts under way that will leave their customer waiting there.
+    handoffs: Vec<u32>,
     pub(super) in_system: u32,
     pub(super) placed: u64,
 }
 
+/// A place that a UAV passes in the air.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::fleet) struct Waypoint {
+    pub spot: Spot,
+    /// When it is really there.
+    pub time: Time,
+    /// The mean time from the start of the order.
+    pub mean: Time,
+    pub fuel: Fuel,
+}
+
 impl<'a> View<'a> {
     pub(super) fn new(scenario: &'a Scenario, position: impl Fn(UavId) -> Position) -> Self {
-        let mut uavs_by_node = vec![Vec::new(); scenario.network().nodes().len()];
-        let start = |uav| {
-            let position = position(uav);
-            uavs_by_node[position.node].push(uav);
-            Uav {
-                position,
-                fuel_before: position.fuel,
-                action: Action::Wait,
-                since: Time::ZERO,
-                mean: Time::ZERO,
-            }
+        let mut counts = [0; 6];
+        let start = |position: Position| {
+            let activity =
+                if scenario.must_hover(position.node) { Activity::Hovering } else { Activity::Resting };
+            counts[activity as usize] += 1;
+            Uav::idle(position, position.fuel, activity, Time::ZERO)
         };
+        let uavs: Vec<Uav> = (0..scenario.uavs()).map(UavId::new).map(position).map(start).collect();
         Self {
             scenario,
             now: Time::ZERO,
             events: Vec::new(),
-            uavs: (0..scenario.uavs()).map(UavId::new).map(start).collect(),
-            escorted: vec![None; scenario.uavs()],
-            uavs_by_node,
-            answered: vec![Self::NOT_ANSWERED; scenario.uavs()],
-            idle: scenario.uavs() as u32,
-            refuelling: 0,
+            escorted: vec![None; uavs.len()],
+            courses: vec![Vec::new(); uavs.len()],
+            places: Places::new(scenario, &uavs),
+            counts,
             chargers: Chargers::default(),
-            hovering: Vec::new(),
+            pads: scenario.operations().limits_pads.then(|| Pads::new(scenario, &uavs)),
+            uavs,
             queues: Queues::new(scenario),
+            unanswered: scenario.travel().node_set(),
+            with_calls: scenario.travel().node_set(),
+            handoffs: vec![0; scenario.network().nodes().len()],
             in_system: 0,
             placed: 0,
         }
     }
 
-    pub(super) const NOT_ANSWERED: Time = Time::from_ticks(-1);
+    #[inline(always)]
+    pub(super) fn replace(&mut self, id: UavId, new: Uav) {
+        let old = std::mem::replace(&mut self.uavs[id], new);
+        self.counts[old.activity as usize] -= 1;
+        self.counts[new.activity as usize] += 1;
+        self.places.update(id, &old, &new);
+        for (uav, change) in [(old, -1), (new, 1)] {
+            let (node, hands_off) = (uav.position.node, self.scenario.stage_after(uav.action).is_some());
+            if hands_off || uav.is_inbound() {
+                self.handoffs[node] = self.handoffs[node].wrapping_add_signed(change * i32::from(hands_off));
+                self.recount(node);
+            }
+        }
+    }
+
+    /// Follows a change in who waits at `node`, or flies there.
+    #[inline(always)]
+    pub(super) fn recount(&mut self, node: NodeId) {
+        self.unanswered.set(node, self.unanswered_at(node) > 0);
+        self.with_calls.set(node, self.waiting_at(node) + self.handoffs[node] > 0);
+    }
 
     /// The network, the rules, and all means and rates.
     #[inline]
@@ -128,50 +126,48 @@ impl<'a> View<'a> {
         &self.uavs
     }
 
-    /// The UAVs that stand at `node` or whose job ends there, in no set order.
+    /// The UAVs that stand at `node` or whose order ends there: the busy ones, and then the idle ones.
     #[inline]
     pub fn uavs_at(&self, node: NodeId) -> &[UavId] {
-        &self.uavs_by_node[node]
+        &self.places.by_node[node].uavs
     }
 
-    /// About how long `uav`'s job has yet to run: its mean less the time spent, but at least the mean times
-    /// the coefficient of variation. That is exact for exponential and deterministic times.
+    /// The same in those two parts.
     #[inline]
-    pub fn time_left(&self, uav: UavId) -> Time {
-        let (uav, samplers) = (&self.uavs[uav], &self.scenario.samplers);
-        let sampler = match uav.action {
-            Action::Fly(_) => &samplers.fly,
-            Action::Escort(_) => &samplers.escort,
-            Action::Refuel => &samplers.refuel,
-            Action::Wait | Action::WaitUntil(_) => return Time::ZERO,
-        };
-        sampler.time_left(uav.mean, self.now - uav.since)
+    pub fn busy_and_idle_at(&self, node: NodeId) -> (&[UavId], &[UavId]) {
+        self.uavs_at(node).split_at(self.places.by_node[node].busy as usize)
     }
 
-    /// How many UAVs have no job.
+    /// The nodes that have any of those.
+    #[inline]
+    pub fn nodes_with_uavs(&self) -> &NodeSet {
+        &self.places.occupied
+    }
+
+    /// How many UAVs are doing this.
+    #[inline]
+    pub fn count(&self, activity: Activity) -> u32 {
+        self.counts[activity as usize]
+    }
+
+    /// How many UAVs have no order.
     #[inline]
     pub fn idle_count(&self) -> u32 {
-        self.idle
+        self.count(Activity::Hovering) + self.count(Activity::Resting)
     }
 
-    /// Whether `uav` is idle and has not yet answered at this instant.
+    /// Whether some UAV may be open to an order: idle, flying empty, or free to leave its charger.
     #[inline]
-    pub fn can_ask(&self, uav: UavId) -> bool {
-        self.answered.get(uav.index()).is_some_and(|&answered| answered < self.now)
+    pub fn has_free_uavs(&self) -> bool {
+        let docked = self.count(Activity::Refuelling) + self.count(Activity::Queueing);
+        self.idle_count() + self.count(Activity::Flying) > 0
+            || docked > 0 && self.scenario.operations().leaves_early
     }
 
-    /// How many more UAVs may be in the air, if pilots are limited. A UAV that has finished a job where it can
-    /// land has landed.
+    /// How many UAVs are in the air. One that ends a flight where it can land, in no time, has landed.
     #[inline]
-    pub fn free_pilots(&self) -> Option<u32> {
-        let airborne = || self.uavs.len() as u32 - self.idle - self.refuelling + self.hovering.len() as u32;
-        self.scenario.operations().pilots.map(|pilots| pilots.saturating_sub(airborne()))
-    }
-
-    /// Whether the idle `uav` may fly: it hovers, or a pilot is free.
-    #[inline]
-    pub fn has_pilot(&self, uav: UavId) -> bool {
-        self.free_pilots() != Some(0) || self.scenario.must_hover(self.uavs[uav].position.node)
+    pub fn aloft_count(&self) -> u32 {
+        self.count(Activity::Escorting) + self.count(Activity::Flying) + self.count(Activity::Hovering)
     }
 
     /// About how long a UAV that joined the queue at `station` now would wait for a charger.
@@ -184,47 +180,7 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The next step to the station at which a UAV whose tank is not full gets a charger soonest.
-    #[inline(always)]
-    pub(crate) fn towards_charger(&self, at: Position) -> Option<Action> {
-        if !self.scenario.operations().limits_chargers {
-            return self.scenario.towards_refuelling(at);
-        }
-        let in_range = self.scenario.stations_near(at.node).iter().filter(|way| way.fuel <= at.fuel);
-        let way = in_range.min_by_key(|way| way.time + self.charger_wait(way.node))?;
-        Some(if way.node == at.node { Action::Refuel } else { Action::Fly(way.first) })
-    }
-
-    /// The first UAV that can be asked, after `after` or else from the start. They come in index order, but where
-    /// pilots are limited, those that have just finished come first, so that none loses its pilot in mid-walk.
-    #[inline]
-    pub fn next_to_ask(&self, after: Option<UavId>) -> Option<UavId> {
-        if self.scenario.operations().pilots.is_some() {
-            return self.next_with_finished_first(after);
-        }
-        self.uavs_after(after).find(|&uav| self.can_ask(uav))
-    }
-
-    #[inline]
-    fn uavs_after(&self, after: Option<UavId>) -> impl Iterator<Item = UavId> {
-        (after.map_or(0, |uav| uav.index() + 1)..self.uavs.len()).map(UavId::new)
-    }
-
-    fn next_with_finished_first(&self, after: Option<UavId>) -> Option<UavId> {
-        let others = |after| {
-            self.uavs_after(after).find(|&uav| self.can_ask(uav) && self.finished().all(|other| other != uav))
-        };
-        match after
-            .map_or(Some(0), |after| self.finished().position(|uav| uav == after).map(|place| place + 1))
-        {
-            Some(asked) => {
-                self.finished().skip(asked).find(|&uav| self.can_ask(uav)).or_else(|| others(None))
-            }
-            None => others(after),
-        }
-    }
-
-    /// The UAVs that have finished a job or a timed wait at this instant, in order.
+    /// The UAVs that have finished an order or a timed wait at this instant, in order.
     #[inline]
     pub(crate) fn finished(&self) -> impl Iterator<Item = UavId> {
         self.events
@@ -234,9 +190,9 @@ impl<'a> View<'a> {
 
     /// What `uav` has finished at this instant, if anything.
     #[inline]
-    pub(crate) fn finished_job(&self, uav: UavId) -> Option<Action> {
+    pub(crate) fn finished_order(&self, uav: UavId) -> Option<Action> {
         self.events.iter().find_map(|&event| match event {
-            Event::Finished(finished, job) if finished == uav => Some(job),
+            Event::Finished(finished, order) if finished == uav => Some(order),
             _ => None,
         })
     }
@@ -244,7 +200,7 @@ impl<'a> View<'a> {
     /// The stage at which `uav` has left a customer at this instant, if it has.
     #[inline]
     pub fn brought_by(&self, uav: UavId) -> Option<StageId> {
-        self.scenario.stage_after(self.finished_job(uav)?)
+        self.scenario.stage_after(self.finished_order(uav)?)
     }
 
     /// The customer whom `uav` is escorting.
@@ -283,6 +239,45 @@ impl<'a> View<'a> {
         self.queues.by_node[node]
     }
 
+    /// How many more customers wait at `node` than UAVs are [inbound](Uav::is_inbound) to it.
+    #[inline]
+    pub fn unanswered_at(&self, node: NodeId) -> u32 {
+        self.waiting_at(node).saturating_sub(self.places.by_node[node].inbound)
+    }
+
+    /// The nodes that have any of those.
+    #[inline]
+    pub fn unanswered(&self) -> &NodeSet {
+        &self.unanswered
+    }
+
+    /// The nodes where a customer waits, or will when an escort that is under way ends.
+    #[inline]
+    pub fn nodes_with_calls(&self) -> &NodeSet {
+        &self.with_calls
+    }
+
+    /// Those escorts at `node`: each one's UAV and customer, and the stage at which it leaves them.
+    #[inline]
+    pub fn handoffs_coming_at(&self, node: NodeId) -> impl Iterator<Item = (UavId, &Customer, StageId)> {
+        let busy = if self.handoffs[node] > 0 { self.busy_and_idle_at(node).0 } else { &[] };
+        busy.iter().filter_map(|&uav| {
+            Some((uav, self.escorted_by(uav)?, self.scenario.stage_after(self.uavs[uav].action)?))
+        })
+    }
+
+    /// Since when `stage`, which must have a customer, has had one and gone unserved.
+    #[inline]
+    pub fn neglected_since(&self, stage: StageId) -> Time {
+        self.queues.neglected_since(stage)
+    }
+
+    /// The stages that have a customer, the one that has gone unserved longest first.
+    #[inline]
+    pub fn stages_by_neglect(&self) -> impl Iterator<Item = StageId> {
+        self.queues.by_neglect()
+    }
+
     /// How many customers wait for the E-job `job`, whatever their routes.
     #[inline]
     pub fn waiting_for(&self, job: JobId) -> u32 {
@@ -301,7 +296,7 @@ impl<'a> View<'a> {
         self.in_system
     }
 
-    /// How many customers have been [placed](super::Simulation::place) so far. They come with no event, so a
+    /// How many customers have been [placed](super::run::Simulation::place) so far. They come with no event, so a
     /// policy that follows the events should look at every queue when this changes.
     #[inline]
     pub fn placed(&self) -> u64 {
@@ -322,29 +317,8 @@ impl<'a> View<'a> {
     pub fn is_at_standstill(&self) -> bool {
         let routes = self.scenario.demand().routes();
         let can_arrive = |route: usize| routes[route].rate > 0.0 && self.admits(RouteId::new(route));
-        self.idle as usize == self.uavs.len() && self.waiting() > 0 && !(0..routes.len()).any(can_arrive)
-    }
-
-    /// What `action` would do to `uav`, or why it is not allowed now.
-    #[inline(always)]
-    pub fn check(&self, uav: UavId, action: Action) -> Result<Transition, Illegal> {
-        if !self.can_ask(uav) {
-            return Err(if uav.index() < self.uavs.len() { Illegal::NotItsTurn } else { Illegal::Unknown });
-        }
-        let transition = self.scenario.transition(self.uavs[uav].position, action)?;
-        match action {
-            Action::Escort(stage) if self.queue(stage).is_empty() => Err(Illegal::NoCustomer),
-            Action::WaitUntil(deadline) if deadline <= self.now => Err(Illegal::PastDeadline),
-            Action::Fly(_) | Action::Escort(_) if !self.has_pilot(uav) => Err(Illegal::NoPilot),
-            _ => Ok(transition),
-        }
-    }
-
-    /// The legal jobs of an idle UAV: escorts, then refuelling, then flights. It may always wait instead.
-    #[inline]
-    pub fn legal_jobs(&self, uav: UavId) -> impl Iterator<Item = (Action, Transition)> {
-        let (from, has_pilot) = (self.uavs[uav].position, self.has_pilot(uav));
-        let jobs = self.scenario.jobs(from, self.stages_waiting_at(from.node));
-        jobs.filter(move |(action, _)| has_pilot || !action.is_flight())
+        self.idle_count() as usize == self.uavs.len()
+            && self.waiting() > 0
+            && !(0..routes.len()).any(can_arrive)
     }
 }

@@ -1,6 +1,7 @@
 //! The stored policy of policy iteration: one byte for each state.
 
-use super::{Block, Real, Worker};
+use super::shared::Real;
+use super::update::{Block, Worker};
 
 /// Let time run. The numbers after this one count the block's starts: its moves, and then its escorts.
 const WAIT: u8 = 0;

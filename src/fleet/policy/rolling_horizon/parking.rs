@@ -1,118 +1,132 @@
-//! Where a UAV with no leg waits for the next customer.
+//! Where a UAV with no step waits for the next customer.
 
-use std::ops::ControlFlow;
-
-use rustc_hash::FxHashMap;
-
-use super::model::{Model, ticks};
+use super::objective::{Objective, R, ticks};
 use crate::engine::Time;
-use crate::fleet::search::{Label, search, steps_back};
-use crate::fleet::{Action, Fuel, Position, Route, StageId};
+use crate::fleet::model::ids::{NodeId, StageId, UavId};
+use crate::fleet::scenario::action::{Action, Departure, Need, Position};
+use crate::fleet::simulation::view::View;
 
-/// Bounds on the work of one choice: the nearest places, the busiest routes, and their first legs.
-const PLACES: usize = 48;
-const ROUTES: usize = 32;
-const LEGS: usize = 6;
-/// The most fuel levels at which a place is rated.
-const FUEL_LEVELS: f64 = 64.0;
-/// The time counted for a leg that no path leads to, in cycles.
+/// Bounds on the work of one choice: the nearest places, and the routes that stand for all.
+const PLACES: usize = 12;
+const ROUTES: usize = 16;
+/// The time counted for a customer who is out of reach, in cycles.
 const OUT_OF_REACH_CYCLES: f64 = 3.0;
-/// A flight cannot save a customer more time than it takes, so at a weight of 1 no UAV would ever move.
-const MOST_TRAVEL_WEIGHT: f64 = 0.6;
-const MOST_REMEMBERED: usize = 1 << 16;
 
-/// The parking rule. What it remembers saves work and never changes an answer.
 #[derive(Debug)]
 pub(super) struct Parking<'a> {
-    model: &'a Model,
-    routes: Vec<&'a Route>,
-    fuel_step: Fuel,
-    service_times: FxHashMap<Position, f64>,
-    actions: FxHashMap<Position, Action>,
+    objective: &'a Objective,
+    /// The first stages of some routes, each with the share of all customers that it stands for.
+    routes: Vec<(StageId, f64)>,
+    /// For each of those, the response of the best other UAV.
+    others: Vec<f64>,
 }
 
 impl<'a> Parking<'a> {
-    pub fn new(model: &'a Model) -> Self {
-        let scenario = &model.scenario;
-        let mut routes: Vec<_> = scenario.demand().routes().iter().filter(|route| route.rate > 0.0).collect();
-        routes.sort_by(|a, b| b.rate.total_cmp(&a.rate));
-        routes.truncate(ROUTES);
-        let fuel_step = scenario.exact_fuel_step().max(Fuel::new(scenario.tank().amount() / FUEL_LEVELS));
-        Self { model, routes, fuel_step, service_times: FxHashMap::default(), actions: FxHashMap::default() }
+    pub fn new(objective: &'a Objective) -> Self {
+        let demand = objective.scenario.demand();
+        let (mut routes, mut sum, mut taken) = (Vec::new(), 0.0, 0.0);
+        for route in demand.routes().iter().filter(|route| route.rate > 0.0) {
+            sum += route.rate / demand.rate();
+            if (sum * ROUTES as f64).round() > (taken * ROUTES as f64).round() {
+                routes.push((route.stage, sum - std::mem::replace(&mut taken, sum)));
+            }
+        }
+        Self { objective, routes, others: Vec::new() }
     }
 
-    /// What an idle UAV with no leg does.
-    pub fn action(&mut self, at: Position) -> Action {
-        if let Some(&action) = self.actions.get(&at) {
-            return action;
+    /// What the idle `uav` does.
+    pub fn action(&mut self, view: &View, uav: UavId) -> Action {
+        let (scenario, at) = (view.scenario(), view.uavs()[uav].position);
+        let usual = view.at_leisure(uav);
+        if !view.has_pilot(uav) || usual == Action::Refuel && R[8] == 0.0 {
+            return usual;
         }
-        if self.actions.len().max(self.service_times.len()) >= MOST_REMEMBERED {
-            self.actions.clear();
-            self.service_times.clear();
-        }
-        let scenario = &self.model.scenario;
-        let refuels = scenario.is_low(at) || scenario.network().is_station(at.node);
-        let action =
-            self.towards_better_place(at).or_else(|| scenario.towards_refuelling(at).filter(|_| refuels));
-        let action = action.or_else(|| scenario.must_hover(at.node).then(|| scenario.towards_landing(at)));
-        *self.actions.entry(at).or_insert(action.unwrap_or(Action::Wait))
-    }
-
-    fn towards_better_place(&mut self, from: Position) -> Option<Action> {
-        let model = self.model;
-        if model.plans_stretches {
-            return None;
-        }
-        let weight = (model.settings.parking_weight * model.scenario.uavs() as f64).min(MOST_TRAVEL_WEIGHT);
-        let mut seen = 0;
-        let visit = |_: &Label| {
-            seen += 1;
-            if seen < PLACES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        self.find_others(view, uav);
+        let weight = if R[6] > 0.0 {
+            self.objective.settings.parking_weight
+        } else {
+            (self.objective.settings.parking_weight * scenario.uavs() as f64).min(0.6)
         };
-        let (places, _) = search(&model.scenario, [from], visit);
-        let (mut best, mut least) = (0, f64::INFINITY);
-        for (index, place) in places.iter().enumerate() {
-            // A UAV would leave a place where it is low on fuel at once.
-            if (index == 0 || !model.scenario.is_low(place.at)) && !model.scenario.must_hover(place.at.node) {
-                let cost = self.service_time(place.at) + weight * ticks(place.time);
-                if cost < least {
-                    (best, least) = (index, cost);
-                }
+        let stations = scenario.travel().stations_near(at.node).iter().map(|flight| flight.node);
+        let near = scenario
+            .nearby(at.node)
+            .iter()
+            .map(|way| way.node)
+            .take(if scenario.operations().limits_landing { 0 } else { PLACES });
+        let starts = self.routes.iter().map(|&(stage, _)| scenario.demand().stages()[stage].node);
+        let fly = |node: NodeId| Action::FlyTo(node, scenario.tank().scaled(R[3]));
+        let can_stay =
+            |&node: &NodeId| !scenario.must_hover(node) && node != at.node && view.has_pad(uav, node);
+        let no_queue = |&station: &NodeId| view.charger_wait(station) == Time::ZERO;
+        let others = stations
+            .filter(no_queue)
+            .map(Action::RefuelAt)
+            .chain(near.chain(starts).filter(can_stay).map(fly));
+        let mut best = (f64::INFINITY, usual);
+        for action in [usual]
+            .into_iter()
+            .chain(
+                (R[8] > 0.0 && view.can_rest(uav) && at.fuel >= scenario.tank().scaled(0.5))
+                    .then_some(Action::Wait),
+            )
+            .chain(others)
+        {
+            if let Ok(step) = view.check(uav, action)
+                && weight * ticks(step.cost.time) < best.0
+            {
+                let cost = weight * ticks(step.cost.time) + self.response(view, uav, step.end);
+                best = if cost < best.0 { (cost, action) } else { best };
             }
         }
-        steps_back(&places[..=best]).last().map(|(_, action)| action)
+        best.1
     }
 
-    /// The mean time in which a UAV at `at` would serve one new customer alone.
-    fn service_time(&mut self, at: Position) -> f64 {
-        let (model, routes) = (self.model, &self.routes);
-        let fuel = at.fuel.rounded_down(self.fuel_step).max(model.scenario.network().reserve(at.node));
-        *self.service_times.entry(Position { fuel, ..at }).or_insert_with_key(|&at| {
-            let rate: f64 = routes.iter().map(|route| route.rate).sum();
-            routes.iter().map(|route| route.rate / rate * walk_time(model, at, route.stage)).sum()
-        })
-    }
-}
-
-/// The least time in which one UAV escorts a customer from `first` on.
-fn walk_time(model: &Model, from: Position, first: StageId) -> f64 {
-    let mut front = vec![(Time::ZERO, from)];
-    for stage in model.scenario.demand().walk(first).take(LEGS) {
-        let (leg, mut ends) = (model.leg(stage), Vec::new());
-        for &(time, at) in &front {
-            for path in model.table(stage).paths_from(at.node) {
-                ends.extend(model.escort(at.fuel, path, stage).map(|end| (time + path.time + leg.time, end)));
+    fn find_others(&mut self, view: &View, me: UavId) {
+        self.others.clear();
+        for &(stage, _) in &self.routes {
+            let mut best = OUT_OF_REACH_CYCLES * self.objective.cycle;
+            if R[6] > 0.0 {
+                view.search_uavs(
+                    view.scenario().demand().stages()[stage].node,
+                    Time::nearest(best),
+                    |uav, flight| {
+                        let from = view.when_free(uav);
+                        let from = Departure { delay: from.delay.scaled(R[9]), ..from };
+                        if uav != me && ticks(flight.time + from.delay) < best {
+                            best = best.min(self.response_to(view, uav, from, stage));
+                        }
+                        Time::nearest(best) - Time::TICK
+                    },
+                );
             }
+            self.others.push(best);
         }
-        if ends.is_empty() {
-            let node = model.scenario.demand().stages()[stage].to;
-            let detour = Time::nearest(OUT_OF_REACH_CYCLES * model.cycle);
-            let end = Position { node, fuel: model.scenario.network().reserve(node) };
-            ends.push((front[0].0 + detour + leg.time, end));
-        }
-        ends.sort_unstable();
-        ends.dedup_by(|later, kept| later.1.fuel <= kept.1.fuel);
-        front = ends;
     }
-    ticks(front[0].0)
+
+    /// The mean time in which a new customer would be served, with `uav` standing at `at`.
+    fn response(&self, view: &View, uav: UavId, at: Position) -> f64 {
+        let own = |stage| self.response_to(view, uav, Departure::at(at, false), stage);
+        self.routes
+            .iter()
+            .zip(&self.others)
+            .map(|(&(stage, share), &other)| {
+                let own = own(stage);
+                share * (R[6] * own.min(other) + (1.0 - R[6]) * own)
+            })
+            .sum()
+    }
+
+    /// With a price on a hand-off, if that is sooner than a stop for fuel.
+    fn response_to(&self, view: &View, uav: UavId, from: Departure, stage: StageId) -> f64 {
+        let (objective, need) = (self.objective, view.scenario().need(stage, None));
+        if let Some(approach) = view.approach_from(from, need) {
+            return ticks(approach.time);
+        }
+        let handoff = objective.settings.handoff_weight * objective.mean_walk;
+        let in_part = view
+            .approach_from(from, Need { wanted: need.least, ..need })
+            .map(|approach| ticks(approach.time) + handoff);
+        let when_full = view.approach_by_charger(uav, from, need).map(|approach| ticks(approach.time));
+        in_part.into_iter().chain(when_full).fold(OUT_OF_REACH_CYCLES * objective.cycle, f64::min)
+    }
 }

@@ -10,9 +10,15 @@ use crate::store::whole;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RollingHorizonSettings {
-    /// The horizon: how many of each customer's next E-jobs a plan schedules.
+    /// The horizon: how many of each customer's next escorts a plan schedules.
+    #[serde(deserialize_with = "whole", alias = "legs")]
+    pub orders: u32,
+    /// The most customers in a plan.
     #[serde(deserialize_with = "whole")]
-    pub legs: u32,
+    pub customers: u32,
+    /// How many of the best UAVs for each customer are in a plan.
+    #[serde(deserialize_with = "whole")]
+    pub uavs_per_customer: u32,
     /// The most waiting customers in a plan, for each UAV of the fleet.
     #[serde(deserialize_with = "whole")]
     pub customers_per_uav: u32,
@@ -27,25 +33,30 @@ pub struct RollingHorizonSettings {
     pub discount: f64,
     /// What time spent flying to a better parking place costs, for each UAV of the fleet.
     pub parking_weight: f64,
-    /// How long a queue may go unserved before a UAV is sent whatever the plan says, in multiples of a mean
-    /// leg plus a refuelling.
-    pub patience: f64,
-    /// Whether a UAV keeps its customer for as long as its fuel lasts, and a plan schedules each customer's next
-    /// such stretch. `legs`, `fuel_weight` and `parking_weight` then play no part. By default, where walks are long.
+    /// What a hand-off beyond the horizon costs, in mean walks.
+    pub handoff_weight: f64,
+    /// How long a queue may go unserved before it comes first, in multiples of a mean walk plus a refuelling.
+    #[serde(alias = "patience")]
+    pub longest_neglect: f64,
+    /// Files of format 1 may have this. It has no effect, since every plan is of whole orders.
+    #[serde(skip_serializing)]
     pub stretches: Option<bool>,
 }
 
 impl Default for RollingHorizonSettings {
     fn default() -> Self {
         Self {
-            legs: 2,
+            orders: 2,
+            customers: 6,
+            uavs_per_customer: 2,
             customers_per_uav: 3,
             work_limit: 10_000,
             waiting_weight: 0.7,
             fuel_weight: 1.5,
             discount: 0.3,
             parking_weight: 0.15,
-            patience: 20.0,
+            handoff_weight: 0.3,
+            longest_neglect: 10.0,
             stretches: None,
         }
     }
@@ -53,7 +64,12 @@ impl Default for RollingHorizonSettings {
 
 impl RollingHorizonSettings {
     pub(super) fn validate(&self) -> Result<()> {
-        for (key, count) in [("legs", self.legs), ("customers_per_uav", self.customers_per_uav)] {
+        for (key, count) in [
+            ("orders", self.orders),
+            ("customers", self.customers),
+            ("uavs_per_customer", self.uavs_per_customer),
+            ("customers_per_uav", self.customers_per_uav),
+        ] {
             require!((1..=16).contains(&count), key, "must be from 1 to 16, not {count}");
         }
         let limit = self.work_limit;
@@ -61,13 +77,18 @@ impl RollingHorizonSettings {
         for (key, weight) in [
             ("waiting_weight", self.waiting_weight),
             ("fuel_weight", self.fuel_weight),
+            ("handoff_weight", self.handoff_weight),
             ("discount", self.discount),
             ("parking_weight", self.parking_weight),
         ] {
             require!((0.0..=100.0).contains(&weight), key, "must be from 0 to 100, not {weight}");
         }
-        let patience = self.patience;
-        require!((1.0..=1e6).contains(&patience), "patience", "must be from 1 to 1,000,000, not {patience}");
+        let neglect = self.longest_neglect;
+        require!(
+            (1.0..=1e6).contains(&neglect),
+            "longest_neglect",
+            "must be from 1 to 1,000,000, not {neglect}"
+        );
         Ok(())
     }
 }

@@ -1,0 +1,217 @@
+//! What policies ask about getting somewhere: how soon, by which charger, and who is nearest.
+
+use super::uav::Activity;
+use super::view::View;
+use crate::engine::Time;
+use crate::fleet::model::fuel::Fuel;
+use crate::fleet::model::ids::{NodeId, StageId, UavId};
+use crate::fleet::scenario::action::{Action, Departure, Need};
+use crate::fleet::travel::flight::{Flight, Spot};
+
+/// How a UAV gets to a customer.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Approach {
+    /// What it must do first. That is a wait if it is there, or is to go on with its order.
+    pub action: Action,
+    /// About how long until it is there in the air.
+    pub time: Time,
+    /// The fuel that it has then.
+    pub fuel: Fuel,
+}
+
+impl View<'_> {
+    /// What the first customer at `stage`, or else a new one, needs of a UAV that may land at any station.
+    #[inline(always)]
+    pub fn need(&self, stage: StageId) -> Need {
+        self.scenario.need(stage, self.queue(stage).front().and_then(|first| first.pace()))
+    }
+
+    /// The `need` at `stage` with what `uav` takes more to get to a pad that it can have.
+    #[inline(always)]
+    pub fn need_of(&self, uav: UavId, stage: StageId, need: Need) -> Need {
+        if self.pads.is_none() {
+            return need;
+        }
+        let (scenario, stage) = (self.scenario, &self.scenario.demand().stages()[stage]);
+        let more = |node| self.fuel_to_pad(uav, node) - scenario.fuel_to_station(node);
+        let least = (need.least + more(stage.to)).max(self.fuel_to_pad(uav, stage.node));
+        Need { least, wanted: (need.wanted + more(stage.end)).max(least), ..need }
+    }
+
+    /// Along how many sections from `stage` a `uav` in the air there with `fuel` can escort someone of this `pace`.
+    #[inline(always)]
+    pub fn legs_in_reach(&self, uav: UavId, stage: StageId, fuel: Fuel, pace: f64) -> u32 {
+        self.scenario.legs_in_reach(stage, u32::MAX, fuel, pace, |node| self.fuel_to_pad(uav, node))
+    }
+
+    /// The flight from `from` that meets `need`, if there is one.
+    #[inline(always)]
+    pub fn approach_from(&self, from: Departure, need: Need) -> Option<Approach> {
+        let (launch, keep) = (self.scenario.launch(from), self.to_keep(from.fuel, need));
+        let flight = self.scenario.travel().flight(from.spot, need.node, from.fuel - launch.fuel - keep)?;
+        let is_there = from.spot == Spot::Node(need.node) && from.delay == Time::ZERO;
+        Some(Approach {
+            action: if is_there { Action::Wait } else { Action::FlyTo(need.node, keep) },
+            time: from.delay + launch.time + flight.time,
+            fuel: from.fuel - launch.fuel - flight.fuel,
+        })
+    }
+
+    #[inline(always)]
+    fn to_keep(&self, fuel: Fuel, need: Need) -> Fuel {
+        if fuel == self.scenario.tank() { need.least } else { need.wanted.min(self.scenario.tank()) }
+    }
+
+    /// The soonest way in which `uav` meets `need` with no further stop for fuel: now, when it has charged enough,
+    /// or when its order is over.
+    #[inline(always)]
+    pub fn approach(&self, id: UavId, need: Need) -> Option<Approach> {
+        let (uav, scenario) = (&self.uavs[id], self.scenario);
+        let at_once = self.departure(id).and_then(|from| self.approach_from(from, need));
+        if uav.is_idle() || at_once.is_some() {
+            return at_once;
+        }
+        let from = self.when_free(id);
+        let later = Approach { action: Action::Wait, ..self.approach_from(from, need)? };
+        let surplus = later.fuel - need.wanted;
+        match (uav.is_free && surplus > Fuel::ZERO)
+            .then(|| self.time_to_gain(id, scenario.tank() - surplus))
+            .flatten()
+        {
+            Some(delay) => Some(Approach {
+                action: Action::WaitUntil(self.now + delay),
+                time: later.time - from.delay + delay,
+                fuel: need.wanted,
+            }),
+            None => Some(later),
+        }
+    }
+
+    /// The soonest way from `from` to meet `need` by filling up first: at one of the stations nearest the customer, or
+    /// else from station to station.
+    #[inline(always)]
+    pub fn approach_by_charger(&self, uav: UavId, from: Departure, need: Need) -> Option<Approach> {
+        let (scenario, travel) = (self.scenario, self.scenario.travel());
+        let (launch, near) = (scenario.operations().launch, travel.stations_near(need.node));
+        let full = scenario.tank() - launch.fuel;
+        let via = |station: NodeId, onward: Time, last: &Flight| {
+            let time = self.time_to_refuel(uav, from, station)? + launch.time + onward;
+            Some(Approach { action: Action::RefuelAt(station), time, fuel: full - last.fuel })
+        };
+        let in_range = || near.iter().filter(|last| last.fuel + need.least <= full);
+        let is_worse = |approach: &Approach| (approach.fuel < need.wanted, approach.time);
+        in_range().filter_map(|last| via(last.node, last.time, last)).min_by_key(is_worse).or_else(|| {
+            let (last, here) = (in_range().min_by_key(|last| last.fuel)?, from.spot.node()?);
+            let next = scenario.network().is_station(here).then(|| travel.hop(here, last.node)).flatten();
+            let stops =
+                travel.stations_near(here).iter().map(|first| first.node).chain(next.map(|(next, _)| next));
+            let by = |stop| via(stop, travel.hop(stop, last.node)?.1 + last.time, last);
+            stops.filter_map(by).min_by_key(|approach| approach.time)
+        })
+    }
+
+    /// About how long it takes from `from` until `uav` is full at `station`, if it can get there and has any need to.
+    #[inline(always)]
+    pub fn time_to_refuel(&self, uav: UavId, from: Departure, station: NodeId) -> Option<Time> {
+        let outcome = self.scenario.outcome(from, Action::RefuelAt(station), 1.0, |_| Fuel::ZERO).ok()?;
+        self.has_pad(uav, station)
+            .then(|| from.delay + outcome.transition().cost.time + self.charger_wait(station))
+    }
+
+    /// The order that fills the tank of `uav` soonest, unless it is full or can be given none.
+    #[inline(always)]
+    pub fn to_charger(&self, uav: UavId) -> Option<Action> {
+        let from = self.departure(uav).filter(|from| from.fuel < self.scenario.tank())?;
+        let near =
+            self.scenario.travel().stations_near(from.spot.node().unwrap_or(self.uavs[uav].position.node));
+        let mut best = (Time::NEVER, None);
+        for (flight, station) in
+            near.iter().map(|way| (way.time, way.node)).chain(self.pad(uav).map(|pad| (Time::ZERO, pad)))
+        {
+            if flight + self.scenario.least_refuel.time < best.0
+                && let Some(time) = self.time_to_refuel(uav, from, station).filter(|&time| time < best.0)
+            {
+                best = (time, Some(Action::RefuelAt(station)));
+            }
+        }
+        best.1
+    }
+
+    /// The order that takes a UAV that hovers to the nearest node where it can land.
+    pub fn to_landing(&self, uav: UavId) -> Action {
+        let (scenario, at) = (self.scenario, self.uavs[uav].position);
+        let operations = scenario.operations();
+        let in_sight = scenario.travel().airspace().is_none().then(|| scenario.nearby(at.node));
+        let near =
+            in_sight.into_iter().flatten().map(|way| way.node).filter(|&node| !scenario.must_hover(node));
+        let stations =
+            scenario.travel().stations_near(at.node).iter().map(|way| way.node).chain(self.pad(uav));
+        let order = |node| match scenario.network().is_station(node) {
+            true if !self.has_pad(uav, node) => None,
+            true if node == at.node => Some(Action::Land),
+            true => Some(Action::FlyTo(node, Fuel::ZERO)),
+            false => Some(Action::FlyTo(
+                node,
+                operations.landing.fuel + operations.launch.fuel + self.fuel_to_pad(uav, node),
+            )),
+        };
+        let is_legal = |&order: &Action| self.outcome(uav, Departure::at(at, true), order, |_| 1.0).is_ok();
+        near.chain(stations).filter_map(order).find(is_legal).expect("its pad is always in range")
+    }
+
+    /// What a UAV does that has nobody to serve. It tops up at a free charger where it is, and goes to refuel if it has
+    /// under half a tank or cannot land.
+    #[inline(always)]
+    pub fn at_leisure(&self, uav: UavId) -> Action {
+        let (scenario, state) = (self.scenario, &self.uavs[uav]);
+        let (at, has_pilot) = (state.position, self.has_pilot(uav));
+        if !state.is_idle() {
+            return Action::Wait;
+        }
+        let (is_low, can_rest) =
+            (at.fuel < scenario.tank().scaled(crate::fleet::policy::greedy::P[2]), self.can_rest(uav));
+        let can_refuel = can_rest && at.fuel < scenario.tank() && scenario.network().is_station(at.node);
+        if can_refuel && (self.charger_wait(at.node) == Time::ZERO || is_low && !has_pilot) {
+            Action::Refuel
+        } else if !has_pilot || can_rest && !is_low {
+            Action::Wait
+        } else {
+            self.to_charger(uav).unwrap_or_else(|| if can_rest { Action::Wait } else { self.to_landing(uav) })
+        }
+    }
+
+    /// The UAV that gets to `stage` soonest from station to station, for when none is in range. It looks at every one.
+    #[cold]
+    pub fn soonest_from_afar(&self, stage: StageId) -> Option<UavId> {
+        let time = |uav| {
+            let (from, need) = (self.when_free(uav), self.need_of(uav, stage, self.need(stage)));
+            Some((self.approach_by_charger(uav, from, need).filter(|_| self.has_pilot(uav))?.time, uav))
+        };
+        (0..self.uavs.len()).map(UavId::new).filter_map(time).min().map(|(_, uav)| uav)
+    }
+
+    /// Whether the idle `uav` would be on the ground if it waited.
+    #[inline(always)]
+    pub fn can_rest(&self, uav: UavId) -> bool {
+        let state = &self.uavs[uav];
+        state.activity == Activity::Resting
+            || self.outcome(uav, Departure::at(state.position, true), Action::Land, |_| 1.0).is_ok()
+    }
+
+    /// Shows `visit` each UAV that stands near `node`, or whose order ends there, with the flight between. It returns
+    /// the time beyond which it has no more interest, at first `limit`.
+    #[inline(always)]
+    pub fn search_uavs(&self, node: NodeId, mut limit: Time, mut visit: impl FnMut(UavId, Flight) -> Time) {
+        self.scenario.travel().search(node, self.nodes_with_uavs(), limit, |flight| {
+            if flight.is_quickest_with(self.scenario.tank()) {
+                for &uav in self.uavs_at(flight.node).iter().rev() {
+                    limit = visit(uav, flight);
+                    if limit < flight.time {
+                        break;
+                    }
+                }
+            }
+            limit
+        });
+    }
+}
