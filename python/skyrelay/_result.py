@@ -17,7 +17,7 @@ from ._arguments import Path
 if TYPE_CHECKING:
     import pandas as pd
 
-NAMES = ("policy", "baseline", "route", "from", "to", "state", "action")
+NAMES = ("policy", "baseline", "route", "station", "from", "to", "state", "action")
 MAIN_TABLES = ("policies", "sweep", "values", "curve")
 
 

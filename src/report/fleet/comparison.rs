@@ -10,7 +10,7 @@ use crate::report::text::{Page, bounds, counted, direction, estimates, figure, g
 use crate::store::grouped;
 use crate::study::FleetComparison;
 
-/// Longer lists of routes and jobs are cut to their most telling rows.
+/// Longer lists of routes, jobs and stations are cut to their most telling rows.
 const MOST_ROWS: usize = 16;
 const LONGEST_NAME: usize = 36;
 
@@ -28,6 +28,7 @@ impl Report for FleetComparison {
         }
         operations::add_hours(comparison, &mut page);
         operations::add_causes(comparison, &mut page);
+        comparison.pads(&mut page);
         let of_policies = comparison
             .policies
             .iter()
@@ -137,6 +138,30 @@ impl Comparison {
                 .collect()
         });
         page.table(&["Paired difference", "E-jobs", "Reward", "Mean wait", "Earns"], &[0, 4], rows);
+    }
+
+    /// The most pads in use, where UAVs land only at stations or pads are limited.
+    fn pads(&self, page: &mut Page) {
+        let network = self.source.network();
+        let nodes = || network.nodes().map(|node| network.node(node));
+        let lands_only_at_stations = self.source.operations().limits_landing
+            && nodes().filter(|node| node.landing).count() == network.stations().len();
+        if !lands_only_at_stations && nodes().all(|node| node.pads.is_none()) {
+            return;
+        }
+        let in_use = |station: usize| {
+            self.policies.iter().map(move |policy| policy.stations[station].most_pads_in_use)
+        };
+        let stations: Vec<usize> = (0..network.stations().len()).collect();
+        let fullest = most_telling(&stations, |&station| in_use(station).max().unwrap_or(0).into());
+        let rows = fullest.into_iter().map(|&station| {
+            let name = shortened(&self.policies[0].stations[station].id);
+            [name].into_iter().chain(in_use(station).map(|pads| grouped(pads.into()))).collect()
+        });
+        let title = cut_title("Station", "that were fullest", stations.len());
+        let first = format!("Most pads in use: {}", self.policies[0].name);
+        let others = self.policies[1..].iter().map(|policy| policy.name.as_str());
+        page.table(&[title.as_str(), &first].into_iter().chain(others).collect::<Vec<_>>(), &[0], rows);
     }
 
     fn detail(&self, policy: &PolicyResult, page: &mut Page) {

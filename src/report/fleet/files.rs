@@ -59,6 +59,12 @@ pub(super) fn add_tables(comparison: &Comparison, folder: &mut Folder) -> Result
         })
     });
     folder.add("jobs.csv", |out| write_rows(out, jobs))?;
+    let stations = policies().flat_map(|policy| {
+        policy.stations.iter().map(move |station| {
+            of(policy).text("station", &station.id).value("most_pads_in_use", Some(station.most_pads_in_use))
+        })
+    });
+    folder.add("stations.csv", |out| write_rows(out, stations))?;
     if comparison.differences.is_empty() {
         return Ok(());
     }
