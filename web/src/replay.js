@@ -1,6 +1,6 @@
 // Two policies side by side on the same customers.
 
-/** By a job's kind: escorting, flying empty, refuelling, idle. Each has a shape as well as a colour. */
+/** By a move's kind: escorting, flying empty, refuelling, idle. Each has a shape as well as a colour. */
 const ACTIVITIES = [
   { key: "escorting", label: "Escorting", colour: COLOUR.blue, mark: "●", shape: d3.symbolCircle },
   { key: "flying", label: "Flying empty", colour: COLOUR.sky, mark: "▲", shape: d3.symbolTriangle },
@@ -16,27 +16,31 @@ const FLASH = 0.012;
 function timeline(replay) {
   const byUav = d3
     .sort(
-      d3.groups(replay.jobs, (job) => job[1]),
+      d3.groups(replay.moves, (move) => move[1]),
       ([uav]) => uav,
     )
-    .map(([, jobs]) => jobs);
+    .map(([, moves]) => moves);
   const byNode = d3.groups(replay.queues, (change) => change[1]);
-  const escorts = replay.jobs.filter((job) => job[6] != null);
+  // An escort is a UAV's unbroken run with one customer, and its first move stands for it.
+  const escorts = d3.sort(
+    byUav.flatMap((moves) => moves.filter((move, index) => move[6] != null && move[6] !== moves[index - 1]?.[6])),
+    ([start]) => start,
+  );
   const handoffs = d3
-    .groups(escorts, (job) => job[6])
+    .groups(escorts, (move) => move[6])
     .flatMap(([, legs]) =>
       d3
         .pairs(legs)
         .filter(([a, b]) => a[1] !== b[1])
-        .map(([, job]) => job),
+        .map(([, move]) => move),
     );
   const passed = d3.bisector((/** @type {unknown[]} */ entry) => Number(entry[0])).right;
   return (/** @type {number} */ time) => ({
-    uavs: byUav.map((jobs) => {
-      const index = Math.max(0, passed(jobs, time) - 1);
-      const [start, uav, kind, from, to, fuel] = jobs[index];
-      const done = Math.max(0, Math.min(1, (time - start) / ((jobs[index + 1]?.[0] ?? 1.02 * replay.parts) - start)));
-      return { uav, kind, from, to, done, fuel: d3.interpolate(jobs[index - 1]?.[5] ?? fuel, fuel)(done) };
+    uavs: byUav.map((moves) => {
+      const index = Math.max(0, passed(moves, time) - 1);
+      const [start, uav, kind, from, to, fuel] = moves[index];
+      const done = Math.max(0, Math.min(1, (time - start) / ((moves[index + 1]?.[0] ?? 1.02 * replay.parts) - start)));
+      return { uav, kind, from, to, done, fuel: d3.interpolate(moves[index - 1]?.[5] ?? fuel, fuel)(done) };
     }),
     queues: byNode
       .map(([node, changes]) => ({ node, waiting: changes[passed(changes, time) - 1]?.[2] ?? 0 }))
@@ -51,10 +55,12 @@ function timeline(replay) {
 function replayPane(fleet, points, policy) {
   const replay = /** @type {Replay} */ (policy.replay);
   const [stateAt, counts] = [timeline(replay), element("p", { className: "counts" })];
+  // The other policies' turns come last, only so that every pane has the same scale.
+  const places = points.concat(replay.points, ...fleet.policies.map((each) => each.replay?.points ?? []));
   let shownTime = 0;
   let paint = () => {};
   const draw = (/** @type {number} */ width) => {
-    const { pixels, height } = fit(points, width, 520);
+    const { pixels, height } = fit(places, width, 520);
     const size = Math.max(3.2, symbolSize(fleet, pixels) * 0.85);
     const svg = drawNetwork(fleet, pixels, width, height);
     const [rings, queues, uavs] = ["rings", "queues", "uavs"].map((name) =>
@@ -69,7 +75,7 @@ function replayPane(fleet, points, policy) {
         .selectAll("circle")
         .data(state.handoffs.filter(([start]) => time - start < FLASH * replay.parts))
         .join("circle")
-        .attr("transform", (job) => place(job[3]))
+        .attr("transform", (move) => place(move[3]))
         .attr("r", 2.6 * size)
         .attr("fill", "none")
         .attr("stroke", COLOUR.ink)

@@ -22,12 +22,15 @@ interface Served {
 
 type Hour = Pick<Served, "wait" | "customers"> & { hour: number };
 
-type Job = [time: number, uav: number, kind: number, from: number, to: number, fuel: number, customer: number | null];
+/** A straight move, which lasts until the UAV's next. Its places are nodes, and after those the replay's `points`. */
+type Move = [time: number, uav: number, kind: number, from: number, to: number, fuel: number, customer: number | null];
 
 interface Replay {
   length: number;
   parts: number;
-  jobs: Job[];
+  moves: Move[];
+  /** Where flights turn, in metres. */
+  points: Point[];
   queues: [time: number, node: number, waiting: number][];
   turned_away: [time: number, node: number][];
 }

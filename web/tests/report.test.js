@@ -71,6 +71,17 @@ test("the replay plays, pauses and can be scrubbed", async () => {
   assert.deepEqual(problems, []);
 });
 
+test("the replay counts a walk of several sections as one escort", async () => {
+  const { page, problems } = await open(COMPARE);
+  const shown = await page.evaluate(`{
+    const moves = [[0, 0, 1, 0, 1, 90, null], [1, 0, 0, 1, 2, 80, 7], [2, 0, 0, 2, 3, 70, 7], [3, 0, 0, 3, 2, 60, 8]];
+    const stateAt = timeline({ parts: 5, moves: [...moves, [4, 1, 0, 2, 1, 50, 8]], queues: [], turned_away: [] });
+    [stateAt(2.5).escorts, stateAt(5).escorts, stateAt(5).handoffs.length];
+  }`);
+  assert.deepEqual(shown, [1, 3, 1]);
+  assert.deepEqual(problems, []);
+});
+
 test("a chart saves as an SVG file that stands alone", async () => {
   const { page } = await open(COMPARE);
   const [saved] = await Promise.all([page.waitForEvent("download"), page.locator(".save").first().click()]);
