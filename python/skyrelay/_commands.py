@@ -182,7 +182,7 @@ def import_map(
     """Make a scenario of a street map and a log of trips. It is `result.scenario`.
 
     `stations` are latitudes and longitudes. Any other option of `skyrelay import` is a
-    keyword, such as `endurance=25` or `dates="day-first"`.
+    keyword, such as `endurance=25`, `launch_time="45s"` or `follow_paths=True`.
     """
     places = [
         place if isinstance(place, str) else ",".join(str(part) for part in place)

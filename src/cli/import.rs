@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::choice::choice;
-use crate::import::{CoordinateOrder, DateOrder, ImportOptions, LogOptions, Place};
+use crate::import::{CoordinateOrder, DateOrder, ImportOptions, LogOptions, Place, Seconds};
 
 /// Declares the arguments that fill a struct's fields of the same names. One that is missing does not compile.
 macro_rules! arguments {
@@ -53,9 +53,30 @@ arguments! {
         /// Minutes of that which are never used [default: a fifth]
         #[arg(long, value_name = "MIN", help_heading = "Fleet")]
         reserve: Option<f64>,
-        /// Minutes to charge an empty battery
-        #[arg(long, value_name = "MIN", default_value_t = usual().charge_time, help_heading = "Fleet")]
-        charge_time: f64,
+        /// Minutes to charge an empty battery [default: 30]
+        #[arg(long, value_name = "MIN", help_heading = "Fleet")]
+        charge_time: Option<f64>,
+        /// Minutes to swap a battery, in place of charging
+        #[arg(long, value_name = "MIN", help_heading = "Fleet")]
+        swap_time: Option<f64>,
+        /// How long a launch takes, with its unit, as in 45s or 1min
+        #[arg(long, value_name = "TIME", default_value_t = usual().launch_time, help_heading = "Flight")]
+        launch_time: Seconds,
+        /// How long a landing takes, likewise
+        #[arg(long, value_name = "TIME", default_value_t = usual().landing_time, help_heading = "Flight")]
+        landing_time: Seconds,
+        /// Let UAVs land at any node, and not only at stations
+        #[arg(long, help_heading = "Flight")]
+        land_anywhere: bool,
+        /// Make empty UAVs follow the paths, and not fly straight
+        #[arg(long, help_heading = "Flight")]
+        follow_paths: bool,
+        /// Polygons that flights and walks avoid
+        #[arg(long, value_name = "GEOJSON", help_heading = "Flight")]
+        no_fly: Option<PathBuf>,
+        /// How many UAVs a station holds [default: all that come]
+        #[arg(long, value_name = "N", help_heading = "Network")]
+        pads: Option<u32>,
         /// A station, at the nearest node. Repeatable [default: placed to cover the map]
         #[arg(long = "station", value_name = "LAT,LON", allow_hyphen_values = true, help_heading = "Network")]
         stations: Vec<Place>,

@@ -14,7 +14,7 @@ pub fn import(
     changes: &[Override],
     output: Option<&Path>,
 ) -> Result<Imported> {
-    let inputs = [map, options.trips.as_deref().unwrap_or(map)];
+    let inputs = [map, options.trips.as_deref().unwrap_or(map), options.no_fly.as_deref().unwrap_or(map)];
     let file = output.map(|path| open_beside(path, &inputs)).transpose()?;
     let imported = crate::import::import(map, options, changes)?;
     file.map(|file| file.finish(|out| out.write_all(imported.document.text().as_bytes()))).transpose()?;

@@ -5,10 +5,14 @@ mod demand;
 mod log;
 mod map;
 mod options;
+mod paths;
 mod plane;
+mod reach;
 mod scenario;
+mod seconds;
 mod stations;
 mod streets;
+mod zones;
 
 use std::path::Path;
 
@@ -16,8 +20,12 @@ pub use assumptions::Assumption;
 pub use log::{Daily, LogSummary, Unused};
 use map::StreetMap;
 pub use options::{CoordinateOrder, DateOrder, ImportOptions, LogOptions};
+pub use paths::NoFlySummary;
+use paths::Paths;
 pub use plane::Place;
+use reach::Reach;
 use scenario::Draft;
+pub use seconds::Seconds;
 use serde::Serialize;
 use serde_json::Value;
 use streets::Streets;
@@ -47,6 +55,8 @@ pub struct Imported {
     pub disconnected_km: f64,
     /// How many of the map's streets are closed to walkers, and were left out.
     pub closed_streets: usize,
+    /// What the no-fly zones did, if any were given.
+    pub no_fly: Option<NoFlySummary>,
     /// Where the stations `R1`, `R2` and so on stand.
     pub stations: Vec<Place>,
     /// The demand.
@@ -66,7 +76,8 @@ pub struct Imported {
 pub fn import(map: &Path, options: &ImportOptions, changes: &[Override]) -> Result<Imported> {
     options.check()?;
     let street_map = StreetMap::read(map)?;
-    let streets = Streets::new(&street_map, options.longest_section())?;
+    let reach = Reach::new(options, changes);
+    let streets = Streets::new(Paths::new(&street_map, options.no_fly.as_deref())?, reach.longest_section)?;
     let path_km = streets.metres() / 1000.0;
     let (trips, log): (Option<_>, Option<_>) =
         options.trips.as_deref().map(|path| log::read(path, &streets, options)).transpose()?.unzip();
@@ -77,12 +88,19 @@ pub fn import(map: &Path, options: &ImportOptions, changes: &[Override]) -> Resu
             demand::made_up(&streets, options.trips_per_day.unwrap_or(usual), options.seed)
         }
     };
-    let stations = stations::choose(&streets, &walks, options)?;
+    let stations = stations::choose(&streets, &walks, options, reach.station_range)?;
     let name = name(map, log.as_ref());
-    let file =
-        Draft { name, streets: &streets, stations: &stations, walks: &walks, log: log.as_ref(), options }
-            .to_json();
-    let (document, scenario) = finish(file, changes, options)?;
+    let draft = Draft {
+        name,
+        streets: &streets,
+        stations: &stations,
+        walks: &walks,
+        log: log.as_ref(),
+        options,
+        reach,
+    };
+    let (document, scenario) =
+        finish(draft.to_json()?, changes).map_err(|error| with_advice(error, &draft))?;
 
     let trips_per_day: f64 = walks.iter().map(|walk| walk.trips_a_day).sum();
     Ok(Imported {
@@ -91,14 +109,15 @@ pub fn import(map: &Path, options: &ImportOptions, changes: &[Override]) -> Resu
         sections: scenario.network().jobs().len() / 2,
         routes: scenario.demand().routes().len(),
         path_km,
-        disconnected_km: streets.left_out / 1000.0,
+        disconnected_km: streets.paths.left_out / 1000.0,
         closed_streets: street_map.closed,
-        stations: stations.iter().map(|&node| streets.plane.place(streets.nodes[node])).collect(),
+        no_fly: streets.paths.no_fly,
+        stations: stations.iter().map(|&node| streets.paths.plane.place(streets.nodes[node])).collect(),
         trips_per_day,
         mean_trip_km: walks.iter().map(|walk| walk.trips_a_day * walk.metres).sum::<f64>()
             / trips_per_day
             / 1000.0,
-        assumptions: assumptions::list(&scenario, options, log.as_ref(), changes),
+        assumptions: assumptions::list(&scenario, &draft, changes),
         log,
         document,
     })
@@ -115,18 +134,25 @@ fn name(map: &Path, log: Option<&LogSummary>) -> String {
 }
 
 /// The file as text, once it is known to be valid.
-fn finish(mut file: Value, changes: &[Override], options: &ImportOptions) -> Result<(Document, Scenario)> {
+fn finish(mut file: Value, changes: &[Override]) -> Result<(Document, Scenario)> {
     changes.iter().try_for_each(|change| change.apply(&mut file))?;
     let mut text = Vec::new();
     write_readable(file.as_object().expect("a change has a key"), &mut text).expect("memory takes it");
     drop(file);
     let document = Document::new("the imported scenario", String::from_utf8(text).expect("JSON is text"));
-    match Scenario::new(&document) {
-        Err(error) if options.range().is_none() && error.to_string().contains("out of reach") => {
-            Err(Error::Input(format!(
-                "{error}; add a --station, raise --endurance, or have more placed with --station-range 2000"
-            )))
-        }
-        scenario => Ok((document, scenario?)),
-    }
+    let scenario = Scenario::new(&document)?;
+    Ok((document, scenario))
+}
+
+/// Adds the options that would mend a scenario which was refused.
+fn with_advice(error: Error, draft: &Draft) -> Error {
+    let message = error.to_string();
+    let advice = if draft.reach.station_range.is_none() && message.contains("out of reach") {
+        "add a --station, raise --endurance, or have more placed with --station-range 2000"
+    } else if message.contains("needs a pad") {
+        "lower --uavs, raise --pads, or add stations with --station or a shorter --station-range"
+    } else {
+        return error;
+    };
+    Error::Input(format!("{message}; {advice}"))
 }

@@ -6,8 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::plane::Place;
+use super::seconds::Seconds;
 use crate::Result;
 use crate::error::require;
+
+/// The least that a battery must leave for work, in minutes.
+const LEAST_WORK: f64 = 0.5;
 
 /// How to make a scenario of a map.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -28,8 +32,22 @@ pub struct ImportOptions {
     pub endurance: f64,
     /// Minutes of that which are never used. By default, a fifth.
     pub reserve: Option<f64>,
-    /// Minutes to charge an empty battery.
-    pub charge_time: f64,
+    /// Minutes to charge an empty battery. By default, 30.
+    pub charge_time: Option<f64>,
+    /// Minutes to swap a battery, which takes the place of charging.
+    pub swap_time: Option<f64>,
+    /// How long a launch takes.
+    pub launch_time: Seconds,
+    /// How long a landing takes.
+    pub landing_time: Seconds,
+    /// Whether UAVs can land at any node, and not only at stations.
+    pub land_anywhere: bool,
+    /// Whether empty UAVs follow the paths, and do not fly straight.
+    pub follow_paths: bool,
+    /// A GeoJSON file of polygons that flights and walks avoid.
+    pub no_fly: Option<PathBuf>,
+    /// How many UAVs a station holds. By default, all that come.
+    pub pads: Option<u32>,
     /// Stations, each at the nearest node. By default, placed to cover the map.
     pub stations: Vec<Place>,
     /// Add stations until every node is within so many metres of one. By default, 2000, or none with `stations`.
@@ -93,7 +111,14 @@ impl Default for ImportOptions {
             flying_speed: 10.0,
             endurance: 30.0,
             reserve: None,
-            charge_time: 30.0,
+            charge_time: None,
+            swap_time: None,
+            launch_time: Seconds(30.0),
+            landing_time: Seconds(30.0),
+            land_anywhere: false,
+            follow_paths: false,
+            no_fly: None,
+            pads: None,
             stations: Vec::new(),
             station_range: None,
             section_length: 200.0,
@@ -110,6 +135,11 @@ impl ImportOptions {
             "--trips-per-day",
             "cannot be used with --trips"
         );
+        require!(
+            self.swap_time.is_none() || self.charge_time.is_none(),
+            "--swap-time",
+            "cannot be used with --charge-time, as a battery is either swapped or charged"
+        );
         for (key, value) in serde_json::json!(self.log).as_object().expect("it is a struct") {
             let option = format!("--{}", key.replace('_', "-"));
             require!(
@@ -122,8 +152,12 @@ impl ImportOptions {
             ("--walking-speed", Some(self.walking_speed), 0.1, 50.0),
             ("--flying-speed", Some(self.flying_speed), 0.1, 200.0),
             ("--endurance", Some(self.endurance), 1.0, 1e5),
-            ("--reserve", self.reserve, 0.0, self.endurance - 0.5),
-            ("--charge-time", Some(self.charge_time), 0.1, 1e5),
+            ("--reserve", self.reserve, 0.0, self.endurance - LEAST_WORK),
+            ("--charge-time", self.charge_time, 0.1, 1e5),
+            ("--swap-time", self.swap_time, 0.1, 1e5),
+            ("--launch-time, in seconds", Some(self.launch_time.0), 0.0, 3600.0),
+            ("--landing-time, in seconds", Some(self.landing_time.0), 0.0, 3600.0),
+            ("--pads", self.pads.map(f64::from), 1.0, 1e5),
             ("--station-range", self.station_range, 10.0, 1e7),
             ("--section-length", Some(self.section_length), 5.0, 1e5),
             ("--snap-distance", Some(self.snap_distance), 1.0, 1e5),
@@ -134,6 +168,16 @@ impl ImportOptions {
             let value = value.unwrap_or(least);
             require!((least..=most).contains(&value), option, "must be from {least} to {most}, not {value}");
         }
+        require!(
+            self.working_minutes() >= LEAST_WORK - 1e-9,
+            "--endurance",
+            "{} min leaves less than {LEAST_WORK} min for work, after a --reserve of {} min, a --launch-time of {} \
+             and a --landing-time of {}",
+            self.endurance,
+            self.reserve(),
+            self.launch_time,
+            self.landing_time
+        );
         Ok(())
     }
 
@@ -141,19 +185,18 @@ impl ImportOptions {
         self.reserve.unwrap_or(crate::store::significant(self.endurance / 5.0, 6))
     }
 
-    /// The seconds that a section or the flight to a station may take. A tank holds three of those, with some left.
-    fn longest_hop(&self) -> f64 {
-        60.0 * (self.endurance - self.reserve()) / 3.2
+    /// The minutes in which an empty battery is charged or swapped.
+    pub(super) fn refill_time(&self) -> f64 {
+        self.swap_time.or(self.charge_time).unwrap_or(30.0)
     }
 
-    /// In metres.
-    pub(super) fn longest_section(&self) -> f64 {
-        self.section_length.min(self.longest_hop() * self.walking_speed.min(self.flying_speed))
+    /// In minutes.
+    pub(super) fn launch_and_landing(&self) -> f64 {
+        self.launch_time.minutes() + self.landing_time.minutes()
     }
 
-    /// In metres; `None` if the stations that are given are all.
-    pub(super) fn range(&self) -> Option<f64> {
-        let wanted = self.station_range.or(self.stations.is_empty().then_some(2000.0));
-        wanted.map(|range| range.min(self.longest_hop() * self.flying_speed))
+    /// What a full battery leaves for flights and escorts.
+    pub(super) fn working_minutes(&self) -> f64 {
+        self.endurance - self.reserve() - self.launch_and_landing()
     }
 }

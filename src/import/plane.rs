@@ -72,6 +72,15 @@ pub(super) fn distance(from: Point, to: Point) -> f64 {
     (from[0] - to[0]).hypot(from[1] - to[1])
 }
 
+/// The point this share of the way from one to the other.
+pub(super) fn between(from: Point, to: Point, share: f64) -> Point {
+    [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]))
+}
+
+pub(super) fn to_centimetres(point: Point) -> Point {
+    point.map(|metres| (metres * 100.0).round() / 100.0)
+}
+
 /// The azimuthal equidistant projection. Within 100 km of its centre, lengths are right to 0.005%.
 #[derive(Debug, Clone)]
 pub(super) struct Plane {

@@ -7,13 +7,18 @@ use serde_json::{Value, json};
 use super::demand::{MADE_UP_HOURS, Walk};
 use super::log::{Daily, LogSummary};
 use super::options::ImportOptions;
+use super::plane::{Point, to_centimetres};
+use super::reach::{Reach, usual_pace};
 use super::streets::Streets;
+use crate::Result;
 use crate::fleet::Scenario;
 use crate::store::{VERSION, significant};
 
 const MINUTES_A_DAY: f64 = 1440.0;
-/// The share of a full charge's time that any charge takes, to land and connect.
+/// The share of a full charge's time that any charge takes, to connect.
 const FIXED_SHARE: f64 = 1.0 / 30.0;
+/// The minutes below which rounding every section's flight to a ten-thousandth would add up.
+const BRIEF_FLIGHT: f64 = 0.002;
 
 pub(super) struct Draft<'a> {
     pub name: String,
@@ -23,33 +28,40 @@ pub(super) struct Draft<'a> {
     /// `None` for made-up demand.
     pub log: Option<&'a LogSummary>,
     pub options: &'a ImportOptions,
+    pub reach: Reach,
 }
 
 impl Draft<'_> {
-    pub fn to_json(&self) -> Value {
+    pub fn to_json(&self) -> Result<Value> {
         let (options, mut nodes) = (self.options, self.nodes());
         let ids: Vec<Value> = nodes.iter().map(|node| node["id"].clone()).collect();
         // Stations come first, in their own order, as UAVs are dealt to them in file order.
         let stations: Vec<Value> = self.stations.iter().map(|&station| nodes[station].take()).collect();
         nodes.retain(|node| !node.is_null());
+        let are_brief = minutes(self.reach.longest_section, options.flying_speed) < BRIEF_FLIGHT;
         let section = |&(from, to, metres): &(usize, usize, f64)| {
             let [fly, escort] =
                 [options.flying_speed, options.walking_speed].map(|speed| minutes(metres, speed));
+            let fly =
+                if are_brief { significant(metres / options.flying_speed / 60.0, 4).max(1e-7) } else { fly };
             json!({"from": ids[from], "to": ids[to], "fly": fly, "escort": escort, "reward": escort})
         };
         let spread = |cv: f64| json!({"lognormal": {"cv": cv}});
+        // Beside a pace, a draw for each section would make a walk vary by more than is stated.
+        let escort = if self.reach.has_pace { "deterministic".into() } else { spread(0.2) };
         let mut scenario = json!({
             "version": VERSION, "kind": "fleet", "name": self.name, "time_unit": "min",
-            "timing": {"fly": spread(0.1), "escort": spread(0.2), "refuel": spread(0.1)},
-            "fleet": {
-                "uavs": options.uavs.unwrap_or_else(|| self.enough_uavs()),
-                "fuel": options.endurance,
-                "reserve": options.reserve(),
-                "refuel": significant(options.charge_time * FIXED_SHARE, 4),
-                "refuel_per_fuel": significant(options.charge_time * (1.0 - FIXED_SHARE) / options.endurance, 4),
-            },
+            "timing": {"fly": spread(0.1), "escort": escort, "refuel": spread(0.1)},
+            "pace": usual_pace(),
+            "fleet": self.fleet(),
             "objective": {"waiting_cost": 1},
         });
+        if !options.follow_paths {
+            scenario["flight"] = json!({"speed": significant(60.0 * options.flying_speed, 12)});
+            if self.streets.paths.zones.count() > 0 {
+                scenario["flight"]["no_fly"] = json!(self.streets.paths.zones.outlines()?);
+            }
+        }
         match self.log {
             Some(log) => scenario["logged_days"] = log.days.into(),
             None => scenario["hourly"] = MADE_UP_HOURS.into_iter().collect(),
@@ -61,7 +73,32 @@ impl Draft<'_> {
         scenario["nodes"] = stations.into_iter().chain(nodes).collect();
         scenario["sections"] = self.streets.sections.iter().map(section).collect();
         scenario["routes"] = self.walks.iter().map(|walk| route(walk, &ids, can_replay)).collect();
-        scenario
+        Ok(scenario)
+    }
+
+    fn fleet(&self) -> Value {
+        let options = self.options;
+        let pads = options.pads.map_or(u32::MAX, |pads| pads.saturating_mul(self.stations.len() as u32));
+        let mut fleet = json!({
+            "uavs": options.uavs.unwrap_or_else(|| self.enough_uavs().min(pads)),
+            "fuel": options.endurance,
+            "reserve": options.reserve(),
+            "launch_time": significant(options.launch_time.minutes(), 6),
+            "landing_time": significant(options.landing_time.minutes(), 6),
+            "land_anywhere": options.land_anywhere,
+        });
+        if let Some(swap_time) = options.swap_time {
+            fleet["refuel"] = swap_time.into();
+        } else {
+            let time = options.refill_time();
+            fleet["refuel"] = significant(time * FIXED_SHARE, 4).into();
+            fleet["refuel_per_fuel"] = significant(time * (1.0 - FIXED_SHARE) / options.endurance, 4).into();
+            fleet["leave_early"] = true.into();
+        }
+        if let Some(pads) = options.pads {
+            fleet["pads"] = pads.into();
+        }
+        fleet
     }
 
     fn daily(&self) -> Option<&Daily> {
@@ -69,7 +106,12 @@ impl Draft<'_> {
     }
 
     fn nodes(&self) -> Vec<Value> {
-        let node = |(index, [x, y]): (usize, &[f64; 2])| json!({"id": format!("N{index}"), "kind": "hp", "x": x.round(), "y": y.round()});
+        let node = |(index, &point): (usize, &Point)| {
+            // Where UAVs follow the paths, coordinates are only for drawing.
+            let [x, y] =
+                if self.options.follow_paths { point.map(f64::round) } else { to_centimetres(point) };
+            json!({"id": format!("N{index}"), "kind": "hp", "x": x, "y": y})
+        };
         let mut nodes: Vec<Value> = self.streets.nodes.iter().enumerate().map(node).collect();
         self.walks.iter().for_each(|walk| nodes[walk.path[0]]["kind"] = "cas".into());
         for (number, &station) in (1..).zip(self.stations) {
@@ -79,11 +121,12 @@ impl Draft<'_> {
         nodes
     }
 
-    /// The busiest hour's escorts by the square-root rule, with their empty flights and their charging.
-    fn enough_uavs(&self) -> u32 {
+    /// The busiest hour's escorts by the square-root rule, with their launches, landings, flights and charging.
+    pub fn enough_uavs(&self) -> u32 {
         let mut loads = [0.0; 24];
         for walk in self.walks {
-            let load = walk.trips_a_day / MINUTES_A_DAY * minutes(walk.metres, self.options.walking_speed);
+            let busy = minutes(walk.metres, self.options.walking_speed) + self.options.launch_and_landing();
+            let load = walk.trips_a_day / MINUTES_A_DAY * busy;
             match self.log {
                 None => loads.iter_mut().zip(MADE_UP_HOURS).for_each(|(sum, factor)| *sum += load * factor),
                 Some(_) if walk.requests.is_empty() => loads.iter_mut().for_each(|sum| *sum += load),
@@ -93,7 +136,7 @@ impl Draft<'_> {
             }
         }
         let flying = 1.0 + self.options.walking_speed / self.options.flying_speed;
-        let charging = 1.0 + self.options.charge_time / self.options.endurance;
+        let charging = 1.0 + self.options.refill_time() / self.options.endurance;
         let [_, busiest_day] = self.daily().map_or([1.0; 2], Daily::extremes);
         let load = busiest_day * loads.into_iter().fold(0.0, f64::max) * flying * charging;
         ((load + load.sqrt()).ceil() as u32).clamp(1, Scenario::MOST_UAVS)

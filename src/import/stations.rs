@@ -2,7 +2,7 @@
 
 use super::demand::Walk;
 use super::options::ImportOptions;
-use super::streets::{PER_METRE, Streets};
+use super::streets::{Miss, PER_METRE, Streets};
 use crate::{Error, Result};
 
 /// A new station stands this share of the range inwards from the node that needs it, and so also covers that
@@ -10,20 +10,29 @@ use crate::{Error, Result};
 const INWARDS: f64 = 0.8;
 
 /// The nodes that are stations: those given, or else one amid the demand, and then more until all are in range.
-pub(super) fn choose(streets: &Streets, walks: &[Walk], options: &ImportOptions) -> Result<Vec<usize>> {
+pub(super) fn choose(
+    streets: &Streets,
+    walks: &[Walk],
+    options: &ImportOptions,
+    range: Option<f64>,
+) -> Result<Vec<usize>> {
     let mut stations = Vec::new();
     for &place in &options.stations {
-        let far = || {
-            let (most, middle) = (options.snap_distance, streets.plane.place([0.0, 0.0]));
-            let cause = format!(
-                "is over {most} m from any path; latitude comes first, and the map lies around {middle}"
-            );
+        let (most, middle) = (options.snap_distance, streets.paths.plane.place([0.0, 0.0]));
+        let refusal = |miss| {
+            let cause = match miss {
+                Miss::Far => &format!(
+                    "is over {most} m from any path; latitude comes first, and the map lies around {middle}"
+                ),
+                Miss::InZone => "is in a no-fly zone",
+                Miss::CutOff => "is cut off from the paths by a no-fly zone",
+            };
             Error::at(format_args!("--station {place}"), cause)
         };
-        let node = streets.snap(place, options.snap_distance).ok_or_else(far)?;
+        let node = streets.snap(place, most).map_err(refusal)?;
         stations.extend(Some(node).filter(|node| !stations.contains(node)));
     }
-    let Some(range) = options.range().map(|metres| metres * PER_METRE) else { return Ok(stations) };
+    let Some(range) = range.map(|metres| metres * PER_METRE) else { return Ok(stations) };
     let centre = centre_of_demand(streets, walks);
     if stations.is_empty() {
         stations.push(centre);

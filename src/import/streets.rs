@@ -1,16 +1,12 @@
-//! The walkable network: a map's main component, with its chains merged into sections.
-
-use std::collections::BTreeMap;
+//! The walkable network: the open paths, with their chains merged into sections.
 
 use pathfinding::directed::dijkstra::{DijkstraReachableItem, dijkstra_reach};
-use petgraph::unionfind::UnionFind;
-use rayon::prelude::*;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashSet;
 
-use super::map::StreetMap;
-use super::plane::{Place, Plane, Point, distance};
+use super::paths::Paths;
+use super::plane::{Place, Point, between, distance};
 use crate::Result;
 use crate::error::require;
 use crate::fleet::Scenario;
@@ -21,14 +17,20 @@ pub(super) const PER_METRE: f64 = 1000.0;
 /// A node, the node before it, and its distance.
 pub(super) type Reached = DijkstraReachableItem<usize, u64>;
 
+/// Why a place has no node.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Miss {
+    Far,
+    InZone,
+    CutOff,
+}
+
 #[derive(Debug)]
 pub(super) struct Streets {
-    pub plane: Plane,
+    pub paths: Paths,
     pub nodes: Vec<Point>,
     /// Two nodes, and the metres between them.
     pub sections: Vec<(usize, usize, f64)>,
-    /// The metres of path that are not joined to the rest.
-    pub left_out: f64,
     neighbours: Vec<Vec<(usize, u64)>>,
     tree: RTree<GeomWithData<Point, usize>>,
 }
@@ -38,12 +40,8 @@ type Links = Vec<Vec<(usize, f64)>>;
 
 impl Streets {
     /// No section is over `longest` metres.
-    pub fn new(map: &StreetMap, longest: f64) -> Result<Self> {
-        let plane = Plane::around(&map.places);
-        let points: Vec<Point> = map.places.par_iter().map(|&place| plane.point(place)).collect();
-        let (links, left_out) = main_component(map, &points);
-        let chains = chains(&links);
-        require!(!chains.is_empty(), "the map", "has no lines of any length");
+    pub fn new(paths: Paths, longest: f64) -> Result<Self> {
+        let (points, chains) = (&paths.points, chains(&links(&paths)));
         let pieces = |chain: &[(usize, f64)]| (chain[chain.len() - 1].1 / longest).ceil().max(1.0);
         let count: f64 = chains.iter().map(|chain| pieces(chain)).sum();
         require!(
@@ -69,7 +67,7 @@ impl Streets {
                 pieces => pieces,
             };
             let step = length / pieces as f64;
-            let cuts = (1..pieces).map(|nth| add(along(chain, &points, nth as f64 * step)));
+            let cuts = (1..pieces).map(|nth| add(along(chain, points, nth as f64 * step)));
             let stops: Vec<usize> = [from].into_iter().chain(cuts).chain([to]).collect();
             sections.extend(stops.windows(2).map(|pair| (pair[0], pair[1], step)));
         }
@@ -81,7 +79,7 @@ impl Streets {
         let tree = RTree::bulk_load(
             nodes.iter().zip(0..).map(|(&point, node)| GeomWithData::new(point, node)).collect(),
         );
-        Ok(Self { plane, nodes, sections, left_out, neighbours, tree })
+        Ok(Self { paths, nodes, sections, neighbours, tree })
     }
 
     /// The length of all sections.
@@ -93,10 +91,20 @@ impl Streets {
         self.tree.nearest_neighbor(point).expect("there are nodes").data
     }
 
-    /// The node nearest to `place`, if that is within so many metres.
-    pub fn snap(&self, place: Place, most: f64) -> Option<usize> {
-        let point = self.plane.point(place);
-        Some(self.nearest(point)).filter(|&node| distance(point, self.nodes[node]) <= most)
+    /// The node nearest to `place` with no zone between them, if that is within so many metres.
+    pub fn snap(&self, place: Place, most: f64) -> Result<usize, Miss> {
+        let (point, zones) = (self.paths.plane.point(place), &self.paths.zones);
+        if zones.contain(point) {
+            return Err(Miss::InZone);
+        }
+        if self.paths.is_lost_near(point, most) {
+            return Err(Miss::CutOff);
+        }
+        let is_near = |node: &usize| distance(point, self.nodes[*node]) <= most;
+        let is_clear = |node: &usize| !zones.block(point, self.nodes[*node]);
+        let nearest = Some(self.nearest(point)).filter(is_near).ok_or(Miss::Far)?;
+        let others = || self.tree.nearest_neighbor_iter(point).map(|node| node.data).take_while(is_near);
+        Some(nearest).filter(is_clear).or_else(|| others().find(is_clear)).ok_or(Miss::CutOff)
     }
 
     /// Every node in order of its distance from `start`, found as it is asked for.
@@ -105,26 +113,13 @@ impl Streets {
     }
 }
 
-/// The links of the component with the most path, and the metres of all others.
-fn main_component(map: &StreetMap, points: &[Point]) -> (Links, f64) {
-    let (mut segments, mut parts) = (BTreeMap::new(), UnionFind::new(points.len()));
-    for &(from, to, stated) in map.segments.iter().filter(|(from, to, _)| from != to) {
-        let metres = distance(points[from], points[to]).max(stated.unwrap_or(0.0));
-        let known = segments.entry((from.min(to), from.max(to))).or_insert(metres);
-        *known = metres.min(*known);
-        parts.union(from, to);
-    }
-    let (parts, mut lengths) = (parts.into_labeling(), vec![0.0; points.len()]);
-    segments.iter().for_each(|(&(from, _), metres)| lengths[parts[from]] += metres);
-    let main = (0..points.len())
-        .max_by(|&a, &b| f64::total_cmp(&lengths[a], &lengths[b]))
-        .expect("there are places");
-    let mut links = vec![Vec::new(); points.len()];
-    for ((from, to), metres) in segments.into_iter().filter(|&((from, _), _)| parts[from] == main) {
+fn links(paths: &Paths) -> Links {
+    let mut links = vec![Vec::new(); paths.points.len()];
+    for &(from, to, metres) in &paths.open {
         links[from].push((to, metres));
         links[to].push((from, metres));
     }
-    (links, lengths.iter().sum::<f64>() - lengths[main])
+    links
 }
 
 /// The runs of places from junction to junction, each place with its distance from the first.
@@ -160,5 +155,5 @@ fn along(chain: &[(usize, f64)], points: &[Point], metres: f64) -> Point {
     let next = chain.partition_point(|&(_, reached)| reached < metres).clamp(1, chain.len() - 1);
     let ((from, start), (to, end)) = (chain[next - 1], chain[next]);
     let share = if end > start { (metres - start) / (end - start) } else { 0.0 };
-    [0, 1].map(|axis| points[from][axis] + share * (points[to][axis] - points[from][axis]))
+    between(points[from], points[to], share)
 }

@@ -17,7 +17,7 @@ use stamp::Stamp;
 
 use super::options::{CoordinateOrder, DateOrder, ImportOptions, LogOptions};
 use super::plane::Place;
-use super::streets::Streets;
+use super::streets::{Miss, Streets};
 use crate::store::read_text;
 use crate::{Error, Result};
 
@@ -76,6 +76,9 @@ struct Row {
     is_too_long: bool,
     when: String,
 }
+
+/// The node of a row's start, and of its end.
+type Snapped = [Result<usize, Miss>; 2];
 
 struct Reading<'a> {
     streets: &'a Streets,
@@ -149,10 +152,13 @@ impl<'a> Reading<'a> {
                 _ if row.is_too_long => "more cells than the header",
                 ([None, _], _) => "no start",
                 ([_, None], _) => "no end",
-                (_, None) => "far off the map",
-                (_, Some([start, end])) if start == end => "the same start and end",
+                _ if nodes.contains(&Err(Miss::Far)) => "far off the map",
+                (_, [Err(Miss::InZone), _]) => "starts in a no-fly zone",
+                (_, [_, Err(Miss::InZone)]) => "ends in a no-fly zone",
+                (_, [Err(_), _] | [_, Err(_)]) => "cut off by a no-fly zone",
+                (_, [start, end]) if start == end => "the same start and end",
                 _ if time.is_none() && has_hours => "no time",
-                (_, Some([start, end])) => {
+                (_, [Ok(start), Ok(end)]) => {
                     trips.push(Trip { start, end, time: time.filter(|_| has_hours) });
                     times.extend(time);
                     continue;
@@ -195,17 +201,16 @@ impl<'a> Reading<'a> {
     }
 
     /// Each row's nodes. Where the header does not say which number is the latitude, the map does.
-    fn snapped(&self) -> Result<Vec<Option<[usize; 2]>>> {
+    fn snapped(&self) -> Result<Vec<Snapped>> {
         let snap_all = |is_swapped: bool| {
             let node = |row: &Row, end: usize| {
-                let [first, second] = row.ends[end]?;
+                let [first, second] = row.ends[end].ok_or(Miss::Far)?;
                 let lon_first = (self.columns.ends[end].order == Some(CoordinateOrder::LonLat)) != is_swapped;
                 let place = if lon_first { Place::new(second, first) } else { Place::new(first, second) };
-                self.streets.snap(place?, self.options.snap_distance)
+                self.streets.snap(place.ok_or(Miss::Far)?, self.options.snap_distance)
             };
-            let nodes: Vec<_> =
-                self.rows.par_iter().map(|row| Some([node(row, 0)?, node(row, 1)?])).collect();
-            (nodes.iter().flatten().count(), nodes)
+            let nodes: Vec<_> = self.rows.par_iter().map(|row| [node(row, 0), node(row, 1)]).collect();
+            (nodes.iter().filter(|ends| !ends.contains(&Err(Miss::Far))).count(), nodes)
         };
         let (found, nodes) = snap_all(false);
         let order = self.columns.ends[0].order;

@@ -3,11 +3,13 @@
 mod geojson;
 mod graphml;
 mod osm;
+mod outlines;
 mod street_map;
 mod xml;
 
 use std::path::Path;
 
+pub(super) use outlines::read_outlines;
 pub(super) use street_map::StreetMap;
 
 use crate::error::require;

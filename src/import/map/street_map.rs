@@ -64,7 +64,7 @@ pub(super) fn vertex_key(place: Place) -> [i64; 2] {
 pub(super) fn place(latitude: f64, longitude: f64) -> Result<Place> {
     Place::new(latitude, longitude).ok_or_else(|| {
         Error::Input(format!(
-            "({longitude}, {latitude}) is no longitude and latitude; save the map unprojected, in EPSG:4326"
+            "({longitude}, {latitude}) is no longitude and latitude; save the file unprojected, in EPSG:4326"
         ))
     })
 }

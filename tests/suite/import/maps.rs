@@ -9,8 +9,8 @@ use crate::support::assert_mentions;
 use crate::support::command::Workspace;
 
 /// At the equator on WGS 84, the metres in a thousandth of a degree east and north.
-const EAST: f64 = 111.319_491;
-const NORTH: f64 = 110.574_276;
+pub(super) const EAST: f64 = 111.319_491;
+pub(super) const NORTH: f64 = 110.574_276;
 
 /// In thousandths of a degree: a block with a spur, a motorway that leaves it, and a path that is not joined.
 const POINTS: [[f64; 2]; 8] =

@@ -1,7 +1,9 @@
 //! `import`, through the binary.
 
+mod flight;
 mod logs;
 mod maps;
+mod zones;
 
 use serde_json::Value;
 
