@@ -45,6 +45,7 @@ impl Guest for Source {
     }
 
     fn policy(&self, scenario: &Scenario, random: Stream) -> Box<dyn Policy + '_> {
+        let mut redirects = false;
         let made = Python::attach(|py| {
             let source = self.source.bind(py);
             // A function is its own copy.
@@ -53,10 +54,18 @@ impl Guest for Source {
             } else {
                 py.import("copy")?.call_method1("deepcopy", (source,))?
             };
+            redirects = function.getattr_opt("redirects")?.map_or(Ok(false), |flag| flag.is_truthy())?;
             Ok((function.unbind(), Py::new(py, Uav::new(scenario, random))?))
         });
         let made = made.map_err(|exception| self.session.stop(exception)).ok();
-        Box::new(PythonPolicy { source: self, made, guide: Guide::default() })
+        Box::new(PythonPolicy {
+            source: self,
+            made,
+            guide: Guide::default(),
+            redirects,
+            next_busy: 0,
+            is_advised: vec![false; scenario.uavs()],
+        })
     }
 }
 
@@ -65,11 +74,22 @@ struct PythonPolicy<'a> {
     /// The function, and its one argument.
     made: Option<(Py<PyAny>, Py<Uav>)>,
     guide: Guide,
+    /// Whether it wants to be asked about busy UAVs too, and which of them comes next at this instant.
+    redirects: bool,
+    next_busy: usize,
+    /// For each UAV, whether its order is that of `greedy`, which then goes on steering it.
+    is_advised: Vec<bool>,
 }
 
 impl Policy for PythonPolicy<'_> {
     fn next_uav(&mut self, view: &View, last: Option<UavId>) -> Option<UavId> {
-        self.guide.next_uav(view, last)
+        self.next_busy = if last.is_none() { 0 } else { self.next_busy };
+        self.guide.next_uav(view, last).or_else(|| {
+            let mut fleet = (self.next_busy..view.uavs().len()).map(UavId::new);
+            let uav = self.redirects.then(|| fleet.find(|&uav| view.can_order(uav)))??;
+            self.next_busy = uav.index() + 1;
+            Some(uav)
+        })
     }
 
     fn decide(&mut self, view: &View, id: UavId) -> fleet::Action {
@@ -79,10 +99,16 @@ impl Policy for PythonPolicy<'_> {
         let Some((function, uav)) = self.made.as_ref().filter(|_| !session.cancelled()) else {
             return FAILED;
         };
+        if !self.redirects && !view.uavs()[id].is_idle() {
+            return if self.is_advised[id] { self.guide.advice() } else { fleet::Action::Wait };
+        }
         let answer = Python::attach(|py| {
             let answer = uav.get().lend(view, id, self.guide.advice(), || function.bind(py).call1((uav,)))?;
             match answer.cast_exact::<Action>() {
-                Ok(action) => Ok(action.get().action),
+                Ok(action) => {
+                    self.is_advised[id] = action.get().is_advice;
+                    Ok(action.get().action)
+                }
                 Err(_) if answer.is_none() => Ok(fleet::Action::Wait),
                 Err(_) => Err(PyTypeError::new_err(format!(
                     "policy `{name}` must return an Action or None, not {answer:?}"

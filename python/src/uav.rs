@@ -9,7 +9,7 @@ use pyo3::types::{PyDict, PyList};
 use rand::RngExt;
 use skyrelay::engine::Stream;
 use skyrelay::environment::Encoding;
-use skyrelay::fleet::{self, NodeId, Position, Scenario, StageId, UavId, View};
+use skyrelay::fleet::{self, Activity, Fuel, NodeId, Scenario, StageId, UavId, View};
 
 use crate::InputError;
 
@@ -54,10 +54,6 @@ impl Shared {
         Ok(read(view, question, &mut state))
     }
 
-    fn position(&self) -> PyResult<Position> {
-        self.read(|view, question, _| view.uavs()[question.uav].position)
-    }
-
     fn name(&self, node: NodeId) -> &str {
         &self.scenario.network().node(node).id
     }
@@ -66,8 +62,11 @@ impl Shared {
         self.scenario.demand().path(stage, self.scenario.network())
     }
 
-    fn action(self: &Arc<Self>, action: fleet::Action, from: Position) -> Action {
-        Action { shared: self.clone(), action, from }
+    /// `None` if it is not legal.
+    #[inline]
+    fn offer(self: &Arc<Self>, view: &View, uav: UavId, action: fleet::Action) -> Option<Action> {
+        let transition = view.check(uav, action).ok()?;
+        Some(Action { shared: self.clone(), action, transition, is_advice: false })
     }
 }
 
@@ -101,14 +100,13 @@ impl Uav {
     #[inline]
     fn offer(
         &self,
-        choose: impl FnOnce(&View, Question, Position) -> Option<fleet::Action>,
+        choose: impl FnOnce(&View, Question) -> Option<fleet::Action>,
     ) -> PyResult<Option<Action>> {
-        self.0.read(|view, question, _| {
-            let from = view.uavs()[question.uav].position;
-            let action =
-                choose(view, question, from).filter(|&action| view.check(question.uav, action).is_ok());
-            action.map(|action| self.0.action(action, from))
-        })
+        self.0.read(|view, question, _| self.0.offer(view, question.uav, choose(view, question)?))
+    }
+
+    fn find(&self, node: &str) -> PyResult<NodeId> {
+        self.0.scenario.network().find(node).map_err(crate::raise)
     }
 
     fn encoding(&self) -> &Encoding {
@@ -130,16 +128,29 @@ impl Uav {
         self.0.read(|view, _, _| view.scenario().time_unit().amount(view.now()))
     }
 
-    /// The id of the node where it stands.
+    /// The id of the node where it stands or, if it is busy, where its order ends.
     #[getter]
     fn node(&self) -> PyResult<&str> {
-        Ok(self.0.name(self.0.position()?.node))
+        Ok(self.0.name(self.0.read(|view, question, _| view.uavs()[question.uav].position.node)?))
     }
 
-    /// The fuel in its tank.
+    /// The fuel with which it would begin an order.
     #[getter]
     fn fuel(&self) -> PyResult<f64> {
-        Ok(self.0.position()?.fuel.amount())
+        self.0.read(|view, question, _| view.departure(question.uav).map_or(0.0, |from| from.fuel.amount()))
+    }
+
+    /// "resting" or "hovering"; or, for a policy that `redirects`, "flying", "queueing" or "refuelling".
+    #[getter]
+    fn activity(&self) -> PyResult<&'static str> {
+        self.0.read(|view, question, _| match view.uavs()[question.uav].activity {
+            Activity::Escorting => "escorting",
+            Activity::Flying => "flying",
+            Activity::Refuelling => "refuelling",
+            Activity::Queueing => "queueing",
+            Activity::Hovering => "hovering",
+            Activity::Resting => "resting",
+        })
     }
 
     /// The fuel in a full tank.
@@ -152,21 +163,26 @@ impl Uav {
     #[getter]
     fn jobs(&self) -> PyResult<Vec<Action>> {
         self.0.read(|view, Question { uav, .. }, _| {
-            view.legal_jobs(uav).map(|(action, _)| self.0.action(action, view.uavs()[uav].position)).collect()
+            let offer = |(action, transition)| Action {
+                shared: self.0.clone(),
+                action,
+                transition,
+                is_advice: false,
+            };
+            view.legal_jobs(uav).map(offer).collect()
         })
     }
 
-    /// The waiting customers in sight: any that it has just brought, and then the nearest first.
+    /// The waiting customers within a tank: any that it has just brought, and then the nearest first.
     #[getter]
     fn calls<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         let calls: Vec<Call> = self.0.read(|view, Question { uav, .. }, state| {
             view.find_calls(uav, &mut state.calls);
-            let (from, asked) = (view.uavs()[uav].position, state.asked);
+            let asked = state.asked;
             let own = |&call: &fleet::Call| Call {
                 shared: self.0.clone(),
                 call,
                 waiting: view.queue(call.stage).len(),
-                from,
                 asked,
             };
             state.calls.iter().map(own).collect()
@@ -200,22 +216,43 @@ impl Uav {
         Ok(queues)
     }
 
-    /// What `greedy` would have it do.
+    /// What `greedy` would have it do. That policy may also change such an order on the way.
     #[getter]
     fn greedy(&self) -> PyResult<Option<Action>> {
-        self.offer(|_, question, _| Some(question.advice).filter(|advice| !advice.is_wait()))
+        let advice =
+            self.offer(|_, question| Some(question.advice).filter(|&advice| advice != fleet::Action::Wait))?;
+        Ok(advice.map(|advice| Action { is_advice: true, ..advice }))
     }
 
     /// The next step to a full tank, unless it has one.
     #[getter]
     fn towards_refuelling(&self) -> PyResult<Option<Action>> {
-        self.offer(|view, _, from| view.scenario().towards_refuelling(from))
+        self.offer(|view, Question { uav, .. }| Some(view.first_step(uav, view.to_charger(uav)?)))
     }
 
     /// The next flight to a node, unless it is there or lacks the fuel.
     fn towards(&self, node: &str) -> PyResult<Option<Action>> {
-        let goal = self.0.scenario.network().find(node).map_err(crate::raise)?;
-        self.offer(|view, _, from| view.scenario().towards(from, goal))
+        let goal = self.find(node)?;
+        self.offer(|view, Question { uav, .. }| {
+            let order = fleet::Action::FlyTo(goal, Fuel::ZERO);
+            (view.uavs()[uav].position.node != goal && view.check(uav, order).is_ok())
+                .then(|| view.first_step(uav, order))
+        })
+    }
+
+    /// The whole flight to a node, unless it is there or lacks the fuel.
+    fn fly_to(&self, node: &str) -> PyResult<Option<Action>> {
+        let goal = self.find(node)?;
+        self.offer(|_, _| Some(fleet::Action::FlyTo(goal, Fuel::ZERO)))
+    }
+
+    /// The flight to a station and the refuelling there, if that is legal. By default, wherever it is full soonest.
+    #[pyo3(signature = (station = None))]
+    fn refuel_at(&self, station: Option<&str>) -> PyResult<Option<Action>> {
+        let station = station.map(|station| self.find(station)).transpose()?;
+        self.offer(|view, question| {
+            station.map(fleet::Action::RefuelAt).or_else(|| view.to_charger(question.uav))
+        })
     }
 
     /// A wait until the next event, but for at most this long.
@@ -226,7 +263,7 @@ impl Uav {
         self.0.read(|view, question, _| {
             let deadline =
                 view.now() + view.scenario().time_unit().time(time).max(skyrelay::engine::Time::TICK);
-            self.0.action(fleet::Action::WaitUntil(deadline), view.uavs()[question.uav].position)
+            self.0.offer(view, question.uav, fleet::Action::WaitUntil(deadline)).expect("it may wait")
         })
     }
 
@@ -251,7 +288,7 @@ impl Uav {
 
     /// The job of that number in Gymnasium's environment, if it is legal.
     fn action(&self, number: usize) -> PyResult<Option<Action>> {
-        self.offer(|view, question, _| {
+        self.offer(|view, question| {
             self.encoding().action(view, question.uav, number).filter(|action| !action.is_wait())
         })
     }
@@ -259,9 +296,9 @@ impl Uav {
 
 fn kind(action: fleet::Action) -> &'static str {
     match action {
-        fleet::Action::Fly(_) => "fly",
-        fleet::Action::Escort(_) => "escort",
-        fleet::Action::Refuel => "refuel",
+        fleet::Action::Fly(_) | fleet::Action::FlyTo(..) | fleet::Action::Land => "fly",
+        fleet::Action::Escort(_) | fleet::Action::EscortFor(..) => "escort",
+        fleet::Action::Refuel | fleet::Action::RefuelAt(_) => "refuel",
         _ => "wait",
     }
 }
@@ -271,13 +308,8 @@ fn kind(action: fleet::Action) -> &'static str {
 pub struct Action {
     shared: Arc<Shared>,
     pub action: fleet::Action,
-    from: Position,
-}
-
-impl Action {
-    fn transition(&self) -> fleet::Transition {
-        self.shared.scenario.transition(self.from, self.action).expect("it was legal from there")
-    }
+    transition: fleet::Transition,
+    pub is_advice: bool,
 }
 
 #[pymethods]
@@ -291,29 +323,32 @@ impl Action {
     /// Where it ends.
     #[getter]
     fn node(&self) -> &str {
-        self.shared.name(self.transition().end.node)
+        self.shared.name(self.transition.end.node)
     }
 
     /// The fuel that is then left.
     #[getter]
     fn fuel(&self) -> f64 {
-        self.transition().end.fuel.amount()
+        self.transition.end.fuel.amount()
     }
 
     /// Its mean time.
     #[getter]
     fn time(&self) -> f64 {
-        self.transition().cost.mean
+        self.transition.cost.mean
     }
 
     /// What it earns.
     #[getter]
     fn reward(&self) -> f64 {
-        if let fleet::Action::Escort(stage) = self.action {
-            self.shared.scenario.demand().stages()[stage].reward
-        } else {
-            0.0
-        }
+        let demand = self.shared.scenario.demand();
+        self.action.escorted().map_or(0.0, |(first, _)| {
+            demand
+                .walk(first)
+                .take(self.transition.legs as usize)
+                .map(|stage| demand.stages()[stage].reward)
+                .sum()
+        })
     }
 
     fn __eq__(&self, other: &Self) -> bool {
@@ -333,24 +368,46 @@ pub struct Call {
     /// How many they are.
     #[pyo3(get)]
     waiting: usize,
-    from: Position,
     asked: u64,
 }
 
 impl Call {
-    fn read<T>(&self, read: impl FnOnce(&View) -> T) -> PyResult<T> {
+    fn read<T>(&self, read: impl FnOnce(&View, UavId) -> T) -> PyResult<T> {
         self.shared
-            .read(|view, _, state| (state.asked == self.asked).then(|| read(view)))?
+            .read(|view, question, state| (state.asked == self.asked).then(|| read(view, question.uav)))?
             .ok_or_else(expired)
     }
 }
 
 #[pymethods]
 impl Call {
-    /// The escort, or the first flight there; `None` if the UAV lacks the fuel or a pilot.
+    /// The escort along one section, or the first flight there; `None` if the UAV lacks the fuel or a pilot.
     #[getter]
-    fn action(&self) -> Option<Action> {
-        self.call.action.map(|action| self.shared.action(action, self.from))
+    fn action(&self) -> PyResult<Option<Action>> {
+        self.read(|view, uav| self.shared.offer(view, uav, view.first_step(uav, self.call.order?)))
+    }
+
+    /// The same as a whole order: the escort as far as the fuel allows, or the whole flight there.
+    #[getter]
+    fn order(&self) -> PyResult<Option<Action>> {
+        self.read(|view, uav| self.shared.offer(view, uav, self.call.order?))
+    }
+
+    /// The escort up to a later node of `path`, or as far as the fuel allows; `None` unless the UAV can begin it now.
+    fn escort_to(&self, node: &str) -> PyResult<Option<Action>> {
+        let legs = self.path()[1..].iter().position(|&other| other == node);
+        let legs = legs.ok_or_else(|| {
+            InputError::new_err(format!("`{node}` is not ahead on the walk {}", self.path().join(" → ")))
+        })?;
+        self.read(|view, uav| {
+            self.shared.offer(view, uav, fleet::Action::EscortFor(self.call.stage, legs as u32 + 1))
+        })
+    }
+
+    /// Whether the UAV would get there with the fuel for the whole walk, unless the customer is unusually slow.
+    #[getter]
+    fn can_finish(&self) -> bool {
+        self.call.can_finish
     }
 
     /// The nodes of the walk, from where they wait.
@@ -359,7 +416,7 @@ impl Call {
         self.shared.path(self.call.stage)
     }
 
-    /// The mean time to fly there.
+    /// The mean time to launch and fly there.
     #[getter]
     fn time(&self) -> f64 {
         self.shared.scenario.time_unit().amount(self.call.time)
@@ -368,7 +425,7 @@ impl Call {
     /// How long the first of them has waited in all.
     #[getter]
     fn waited(&self) -> PyResult<f64> {
-        self.read(|view| {
+        self.read(|view, _| {
             view.scenario().time_unit().amount(view.queue(self.call.stage)[0].waited(view.now()))
         })
     }
@@ -376,7 +433,7 @@ impl Call {
     /// How many UAVs that are idle or flying empty will stand nearer, with the fuel to answer.
     #[getter]
     fn rivals(&self) -> PyResult<usize> {
-        self.read(|view| view.rivals(&self.call))
+        self.read(|view, _| view.rivals(&self.call))
     }
 
     fn __repr__(&self) -> String {
@@ -384,7 +441,7 @@ impl Call {
     }
 }
 
-/// One UAV of the fleet: the `kind` of its job, the `node` and `fuel` at its end, and about the `time_left` of it.
+/// One UAV of the fleet: the `kind` of its order, the `node` and `fuel` at its end, and about the `time_left` of it.
 #[pyclass(frozen, get_all, module = "skyrelay")]
 pub struct UavState {
     kind: &'static str,

@@ -39,18 +39,37 @@ def test_gymnasiums_checker_passes(name):
         ("campus", {"fleet.pilots": 5, "patience.mean": 9, "hourly": [2] * 24}),
     ],
 )
-def test_greedy_earns_in_a_fleets_environment_what_it_earns_in_simulate(
+def test_a_policy_earns_in_a_fleets_environment_what_it_earns_in_simulate(
     scenario, changes
 ):
+    def last_legal(mask):
+        return int(np.flatnonzero(mask)[-1])
+
+    def choose(_, info):
+        return last_legal(info["action_mask"])
+
+    def policy(uav):
+        return uav.action(last_legal(uav.observe()[1]))
+
     env = Env(scenario, set=changes, horizon=1440, evaluation=True)
-    rewards, times = zip(play(env, seed=5), play(env), strict=True)
+    rewards, times = zip(play(env, choose, seed=5), play(env, choose), strict=True)
     run = {"horizon": 1440, "warmup": 0, "replications": 2, "seed": 5}
-    [found] = skyrelay.simulate(scenario, "greedy", set=changes, **run)["policies"]
+    [found] = skyrelay.simulate(scenario, policy, set=changes, **run)["policies"]
     assert times == pytest.approx([1440, 1440])
     assert sum(rewards) / sum(times) == pytest.approx(
         found["reward_rate"]["mean"], rel=1e-9
     )
-    assert play(Env(scenario, set=changes, horizon=1440), seed=5)[0] != rewards[0]
+    other = Env(scenario, set=changes, horizon=1440)
+    assert play(other, choose, seed=5)[0] != rewards[0]
+
+
+@pytest.mark.parametrize("scenario", ["ring", "campus"])
+def test_greedys_advice_earns_what_greedy_does(scenario):
+    env = Env(scenario, horizon=2000, evaluation=True)
+    rates = [play(env, seed=5 if first else None)[0] / 2000 for first in [1] + [0] * 9]
+    run = {"horizon": 2000, "warmup": 0, "replications": 10, "seed": 5}
+    [found] = skyrelay.simulate(scenario, "greedy", **run)["policies"]
+    assert np.mean(rates) == pytest.approx(found["reward_rate"]["mean"], rel=0.02)
 
 
 @pytest.mark.parametrize("changes", [{}, {"costs.0": 2}])

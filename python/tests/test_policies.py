@@ -96,3 +96,57 @@ def test_an_illegal_action_names_the_policy_the_time_and_the_reason():
         measure(stubborn)
     with pytest.raises(RuntimeError, match="only during the decision"):
         kept[0][0].observe()
+
+
+def whole_orders(uav):
+    for call in uav.calls:
+        if call.order and call.rivals < call.waiting:
+            return call.order
+    return uav.refuel_at() if uav.fuel < uav.tank / 2 else None
+
+
+@pytest.fixture(scope="module")
+def streets():
+    options = {"trips_per_day": 200, "uavs": 8, "section_length": 40, "pads": 8}
+    return skyrelay.import_map("examples/campus/paths.geojson", **options).scenario
+
+
+def test_greedy_steers_its_own_orders_in_real_flight(streets):
+    follower = measure(lambda uav: uav.greedy, streets, replications=3)
+    assert follower == measure("greedy", streets, replications=3)
+
+
+def test_an_order_is_one_event_however_many_sections_it_crosses(streets):
+    found = measure(whole_orders, streets, replications=3, warmup=0)
+    assert found["customers"]["unfinished"] == 0
+    assert found["events"] < 7 * found["customers"]["arrived"]
+    assert found["service_rate"]["mean"] * 3 * 500 > 10 * found["customers"]["arrived"]
+
+
+def test_an_escort_ends_at_the_node_that_it_names():
+    def to_the_junction(uav):
+        for call in uav.calls:
+            if "H" in call.path[1:] and (escort := call.escort_to("H")):
+                assert (escort.kind, escort.node, escort.reward) == ("escort", "H", 1)
+                offered.append(escort)
+        return uav.greedy
+
+    offered = []
+    measure(to_the_junction)
+    assert offered
+    with pytest.raises(skyrelay.InputError, match="`R1` is not ahead on the walk"):
+        measure(lambda uav: uav.calls[0].escort_to("R1") if uav.calls else None)
+
+
+def test_only_a_policy_that_redirects_is_asked_about_busy_uavs(streets):
+    def policy(uav):
+        seen.add(uav.activity)
+        is_free = uav.activity in ("resting", "hovering") or uav.fuel > uav.tank / 2
+        return whole_orders(uav) if is_free else None
+
+    seen = set()
+    measure(policy, streets, replications=2)
+    assert seen == {"resting", "hovering"}
+    policy.redirects = True
+    measure(policy, streets, replications=2)
+    assert seen == {"resting", "hovering", "flying", "refuelling"}

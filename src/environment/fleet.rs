@@ -166,7 +166,7 @@ impl Environment for FleetEnvironment {
 
     fn begin(&self, seed: Seed) -> Box<dyn Episode + '_> {
         let (mut simulation, mut guide) = (Simulation::new(&self.scenario, seed), Guide::default());
-        let asked = simulation.next_turn(self.horizon, |view, last| guide.next_uav(view, last));
+        let asked = simulation.next_turn(&mut guide, self.horizon);
         Box::new(Shift { environment: self, simulation, guide, asked })
     }
 }
@@ -179,7 +179,7 @@ impl Episode for Shift<'_> {
             (self.asked.expect("it is not over"), *simulation.totals(), simulation.view().now());
         let action = encoding.action(simulation.view(), uav, number).expect("the action is legal");
         simulation.apply(uav, action).expect("the action is legal");
-        self.asked = simulation.next_turn(*horizon, |view, last| self.guide.next_uav(view, last));
+        self.asked = simulation.next_turn(&mut self.guide, *horizon);
         let now = if self.asked.is_some() { simulation.view().now() } else { *horizon };
         Outcome {
             reward: simulation.totals_at(now).reward_since(&before, scenario),

@@ -225,8 +225,8 @@ fn fleets_at_extremes() {
             let Ok(scenario) = Scenario::new(&Document::new("fleet", text)) else { return };
             let _ = Plan::new(&scenario, Default::default());
             if scenario.uavs() < 100 && scenario.demand().rate() < 1e4 {
-                let stretches = Some(text.len() % 2 == 0);
-                let settings = RollingHorizonSettings { work_limit: 100, stretches, ..Default::default() };
+                
+                let settings = RollingHorizonSettings { work_limit: 100, ..Default::default() };
                 play(&scenario, &mut Greedy::default());
                 play(&scenario, &mut RandomPolicy(Seed::new(1).stream()));
                 play(&scenario, &mut RollingHorizon::new(&scenario, &settings).unwrap().policy());

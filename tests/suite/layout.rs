@@ -11,7 +11,8 @@ use pathfinding::prelude::strongly_connected_components;
 
 /// From the top down. A module is in the last layer that encloses it. `lib.rs` passes on only `error`.
 const LAYERS: &str = "cli commands report study import environment \
-    fleet fleet::measure fleet::policy fleet::exact fleet::simulation fleet::travel fleet::model \
+    fleet fleet::explanation fleet::policy fleet::measure fleet::exact fleet::simulation fleet::scenario \
+    fleet::travel fleet::model \
     pipeline grid mdp experiment stats engine store progress lib error";
 
 /// The code of each module under `path`, without comments, visibilities and unit tests.

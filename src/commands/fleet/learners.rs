@@ -28,6 +28,9 @@ pub(in crate::commands) fn objection(name: &str, scenario: &Scenario) -> Option<
         "linear" => MOST_UAVS_FOR_LINEAR,
         _ => Target::named(name).map(|_| MOST_UAVS_FOR_TABLES)?,
     };
+    if let Err(why) = scenario.check_is_sections_only() {
+        return Some(why.to_string());
+    }
     if name == "anticipatory" && scenario.demand().period().is_some() {
         return Some("it trains on steady demand, and this scenario's varies".into());
     }

@@ -13,8 +13,8 @@ pub(in crate::commands) const BUILT_IN: [&str; 7] =
 /// count, so that a command does the same on every machine.
 const QUICK_LOG10_STATES: f64 = 8.0;
 
-/// The E-jobs offered times the UAVs, in proportion to which `rolling-horizon` works. This takes some minutes.
-const MOST_PLANNING: f64 = 3e8;
+/// The customers for whom `rolling-horizon` plans in a few minutes.
+const MOST_PLANNED_CUSTOMERS: f64 = 2e6;
 
 /// The MDP that gives the scenario's optimum, or why that cannot be known or is not to be sought.
 pub(super) fn optimum_mdp(scenario: &Scenario, wanted: Optimum) -> Result<MdpOutline> {
@@ -33,9 +33,12 @@ pub(super) fn default_policies(scenario: &Scenario, run: RunOptions) -> (Vec<Str
     let (mut chosen, mut notes) = (Vec::new(), Vec::new());
     for name in BUILT_IN {
         let objection = match name {
-            "mdp" => MdpOutline::new(scenario).and_then(|outline| if_quick(outline, "--policy mdp")).err().map(|why| why.to_string()),
+            "mdp" => MdpOutline::new(scenario)
+                .and_then(|outline| if_quick(outline, "--policy mdp"))
+                .err()
+                .map(|why| why.to_string()),
             "rolling-horizon" => is_slow_to_plan(scenario, run).then(|| {
-                "it would take long for so large a fleet and run; ask for it with --policy rolling-horizon".into()
+                "it would take long for so many customers; ask for it with --policy rolling-horizon".into()
             }),
             _ => learners::objection(name, scenario),
         };
@@ -50,7 +53,7 @@ pub(super) fn default_policies(scenario: &Scenario, run: RunOptions) -> (Vec<Str
 fn is_slow_to_plan(scenario: &Scenario, run: RunOptions) -> bool {
     let time = Plan::new(scenario, run)
         .map_or(0.0, |plan| f64::from(plan.replications) * (plan.warmup + plan.horizon));
-    scenario.offered(|_| 1.0) * time * scenario.uavs() as f64 > MOST_PLANNING
+    scenario.demand().rate() * time > MOST_PLANNED_CUSTOMERS
 }
 
 /// Fails if the MDP is solved only when `option` asks for it, or not at all.

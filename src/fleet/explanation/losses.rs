@@ -141,7 +141,8 @@ fn weigh_run(
             );
         }
         let next_node = parts.iter().map(|part| part.ends).fold(Time::NEVER, Time::min);
-        now = if simulation.next_instant(next_node) { simulation.view().now() } else { next_node };
+        let next = next_node.min(policy.next_review().max(now + Time::TICK));
+        now = if simulation.next_instant(next) { simulation.view().now() } else { next };
         if now >= start + unit.time(plan.horizon) {
             return Ok(ledger);
         }

@@ -118,7 +118,7 @@ impl Causes {
     #[cold]
     fn unserved(&self, view: &View, customer: &Customer, node: NodeId, end: Time) -> Account {
         let mut nearest = (Time::NEVER, None);
-        view.search_uavs(node, Time::NEVER, |uav, flight| {
+        view.search_uavs(node, 1, Time::NEVER, |uav, flight| {
             if view.escorted_by(uav).is_none() {
                 nearest = (flight.time - Time::TICK, Some(uav));
             }

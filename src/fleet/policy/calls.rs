@@ -60,7 +60,7 @@ impl View<'_> {
     /// How many UAVs that are idle or flying empty to a node will be nearer to `call`, with the fuel to answer it.
     pub fn rivals(&self, call: &Call) -> usize {
         let (need, limit, mut rivals) = (self.need(call.stage), call.time - Time::TICK, 0);
-        self.search_uavs(need.node, limit, |uav, _| {
+        self.search_uavs(need.node, self.uavs().len(), limit, |uav, _| {
             let (state, need) = (&self.uavs()[uav], self.need_of(uav, call.stage, need));
             let from = Departure::at(state.position, state.activity.is_aloft());
             let approach = || self.approach_from(from, Need { wanted: need.least, ..need });

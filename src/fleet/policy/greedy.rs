@@ -6,203 +6,193 @@ use crate::fleet::model::ids::{NodeId, StageId, UavId};
 use crate::fleet::scenario::action::{Action, Need};
 use crate::fleet::simulation::approach::Approach;
 use crate::fleet::simulation::asking::Policy;
-use crate::fleet::simulation::uav::Activity;
 use crate::fleet::simulation::view::View;
 use crate::fleet::travel::flight::Flight;
 
-pub(crate) static P: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
-    std::env::var("G")
-        .unwrap_or("3,10,0.5,0.5,0.3,0,0,0,0,0".into())
-        .split(',')
-        .map(|x| x.parse().unwrap())
-        .collect()
-});
+/// So many of the nearest nodes with customers are weighed, since the very nearest may be another UAV's.
+const NEAREST: usize = 3;
+/// A queue comes first when it has gone unserved so many times as long as a nearer customer will have been there.
+const OVERDUE_FACTOR: f64 = 10.0;
+/// What a hand-off counts as, in refuelling times.
+const HANDOFF_REFUELLINGS: f64 = 0.3;
 
+/// Serves the nearest customer, and does not think of those yet to come.
+///
+/// A UAV that comes free escorts a customer where it is. Or else it goes to the one whom it can reach soonest,
+/// unless others will be there sooner. Or else it is [at leisure](View::at_leisure). A customer who begins to wait
+/// gets the UAV that can be there soonest. It is all read from the view, so any asker can take its advice.
 #[derive(Debug, Clone, Default)]
 pub struct Greedy {
     news: News,
-    /// The node for which the UAV that is being asked was named.
-    attended: Option<NodeId>,
+    /// The action for the UAV that has been named for a customer.
+    called: Option<Action>,
     nearest: Vec<Flight>,
     offers: Vec<(Approach, StageId)>,
-    counted: Vec<UavId>,
+    /// The UAVs to which customers have been left in one decision, each with its time.
+    others: Vec<(UavId, Time)>,
 }
 
 impl Policy for Greedy {
-    #[inline(always)]
-    fn decide(&mut self, view: &View, uav: UavId) -> Action {
-        let attended = self.attended.take();
-        let order =
-            view.has_pilot(uav).then(|| escort_here(view, uav).or_else(|| self.answer(view, uav, attended)));
-        if let Some(Some(order)) = order
-            && !order.is_wait()
-        {
-            self.news.nodes.extend(attended);
-            if view.uavs()[uav].is_inbound() { self.news.nodes.push(view.uavs()[uav].position.node); }
-            let goal = match order { Action::FlyTo(node, _) => Some(node), Action::EscortFor(..) => Some(view.uavs()[uav].position.node), _ => None };
-            if P[12] > 0.0 && let Some(goal) = goal && view.unanswered_at(goal) == 0 {
-                self.news.uavs.extend(view.uavs_at(goal).iter().copied().filter(|&other| other != uav && view.uavs()[other].is_inbound()).max_by_key(|&other| view.time_left(other)));
-            }
-        }
-        order.flatten().unwrap_or_else(|| view.at_leisure(uav))
-    }
-
     #[inline(always)]
     fn next_uav(&mut self, view: &View, last: Option<UavId>) -> Option<UavId> {
         if last.is_none() {
             self.news.read(view);
         }
-        if let Some(uav) = self.news.next_uav(view) {
-            return Some(uav);
-        }
-        while let Some(node) = self.news.nodes.pop() {
-            if view.unanswered_at(node) > 0
-                && let Some(uav) = soonest_free(view, node)
-            {
-                self.attended = Some(node);
-                return Some(uav);
+        self.called = None;
+        self.news.next_uav(view).or_else(|| {
+            loop {
+                let node = self.news.nodes.pop()?;
+                if view.unanswered().contains(node)
+                    && view.has_free_uavs()
+                    && let Some(uav) = self.call(view, node)
+                {
+                    return Some(uav);
+                }
             }
-        }
-        None
+        })
+    }
+
+    #[inline(always)]
+    fn decide(&mut self, view: &View, uav: UavId) -> Action {
+        let order = view.escort_here(uav).or(self.called.take()).or_else(|| self.choose(view, uav));
+        order.unwrap_or_else(|| view.at_leisure(uav))
     }
 }
 
 impl Greedy {
+    /// Names the UAV that can set out for `node` soonest, unless busy ones will be there before it.
+    #[inline(never)]
+    fn call(&mut self, view: &View, node: NodeId) -> Option<UavId> {
+        let (stage, mut best) = (view.hardest_stage_at(node), (Time::NEVER, None));
+        let (need, unanswered) = (view.need(stage), view.unanswered_at(node) as usize);
+        self.others.clear();
+        view.search_uavs(node, unanswered, Time::NEVER, |uav, _| {
+            match bid(view, uav, stage, need).filter(|bid| bid.time < best.0) {
+                Some(bid)
+                    if view.can_order(uav)
+                        && (bid.action != Action::Wait || view.escort_here(uav).is_some()) =>
+                {
+                    best = (bid.time, Some((uav, bid.action)))
+                }
+                Some(bid) => self
+                    .others
+                    .insert(self.others.partition_point(|&(_, time)| time <= bid.time), (uav, bid.time)),
+                None => {}
+            }
+            self.others.get(unanswered - 1).map_or(best.0, |&(_, time)| time.min(best.0)) - Time::TICK
+        });
+        let sooner = self.others.iter().filter(|&&(_, time)| time <= best.0).count();
+        let from_afar = || {
+            view.soonest_from_afar(stage)
+                .filter(|&uav| view.can_ask(uav))
+                .and_then(|uav| Some((uav, bid(view, uav, stage, need)?.action)))
+        };
+        let (uav, action) =
+            best.1.or_else(|| (sooner == 0 && view.idle_count() > 0).then(from_afar).flatten())?;
+        (sooner < unanswered).then(|| {
+            self.news
+                .nodes
+                .extend(Some(view.uavs()[uav]).filter(|uav| uav.is_inbound()).map(|uav| uav.position.node));
+            self.news.nodes.extend(Some(node).filter(|_| !action.is_wait() && unanswered > 1));
+            self.called = Some(action);
+            uav
+        })
+    }
+
+    /// The way to the best of the nearest customers, or to the one who has waited far longer.
     #[inline(always)]
-    fn answer(&mut self, view: &View, uav: UavId, attended: Option<NodeId>) -> Option<Action> {
-        let set = if P[10] > 0.0 { view.nodes_with_calls() } else { view.unanswered() };
-        if set.is_empty() {
+    fn choose(&mut self, view: &View, uav: UavId) -> Option<Action> {
+        if view.unanswered().is_empty() {
             return None;
         }
-        let scenario = view.scenario();
-        let here = view.uavs()[uav].position.node;
-        scenario.travel().find_nearest(here, set, P[0] as usize, &mut self.nearest);
-        let approach = |stage| offer(view, uav, stage, view.need(stage), true);
-        let nodes = self.nearest.iter().map(|flight| flight.node);
+        let (scenario, oldest) = (view.scenario(), view.stages_by_neglect().next()?);
+        scenario.travel().find_nearest(
+            view.uavs()[uav].position.node,
+            view.unanswered(),
+            NEAREST,
+            &mut self.nearest,
+        );
+        let stages = self.nearest.iter().map(|flight| view.hardest_stage_at(flight.node));
+        let offer = |stage| Some((bid(view, uav, stage, view.need(stage))?, stage));
         self.offers.clear();
-        for node in nodes.clone().chain(attended.filter(|&n| nodes.clone().all(|other| other != n))) {
-            if view.waiting_at(node) == 0 { continue; }
-            let stage = hardest_stage(view, node);
-            self.offers.extend(approach(stage).map(|approach| (approach, stage)));
-        }
+        self.offers.extend(stages.chain(self.nearest.is_empty().then_some(oldest)).filter_map(offer));
         self.offers.sort_by_key(|(approach, _)| approach.time);
-        self.counted.clear();
-        self.counted.push(uav);
-        let best = self.offers.iter().copied().find(|&(approach, stage)| !is_left_to_others(view, &mut self.counted, stage, approach.time));
-        let waited = |stage| view.now() - view.queue(stage)[0].waiting_since;
-        let oldest = view.stages_by_neglect().next()?;
-        let is_overdue = best.is_none_or(|(best, stage)| waited(oldest) > (waited(stage) + best.time + scenario.demand().stages()[stage].walk.time).scaled(P[1]));
-        if is_overdue && view.unanswered_at(scenario.demand().stages()[oldest].node) > 0 && (best.is_some() || self.nearest.is_empty())
-            && let Some(approach) = approach(oldest)
-            && (best.is_some() || !is_left_to_others(view, &mut self.counted, oldest, approach.time))
+        self.others.clear();
+        self.others.push((uav, Time::ZERO));
+        let &(approach, stage) = self
+            .offers
+            .iter()
+            .find(|(approach, stage)| !is_left_to(&mut self.others, view, *stage, approach.time))?;
+        let is_passed_over = is_overdue(view, oldest, stage, approach.time)
+            && view.unanswered().contains(view.need(oldest).node);
+        Some(
+            is_passed_over.then(|| offer(oldest)).flatten().map_or(approach, |(approach, _)| approach).action,
+        )
+    }
+}
+
+/// Whether those at `oldest` have gone unserved many times as long as a customer at `stage` will be there.
+#[inline(always)]
+fn is_overdue(view: &View, oldest: StageId, stage: StageId, approach: Time) -> bool {
+    let neglect = |stage| view.now() - view.neglected_since(stage);
+    neglect(oldest)
+        > (neglect(stage) + approach + view.scenario().demand().stages()[stage].walk.time)
+            .scaled(OVERDUE_FACTOR)
+}
+
+/// Whether each customer at `stage`'s node has a UAV that is there within `time`, and not yet among `others`.
+#[inline(always)]
+fn is_left_to(others: &mut Vec<(UavId, Time)>, view: &View, stage: StageId, time: Time) -> bool {
+    let need = view.need(stage);
+    let mut unserved = view.unanswered_at(need.node);
+    if (unserved as usize) > view.uavs().len() - others.len() {
+        return false;
+    }
+    view.search_uavs(need.node, unserved as usize + others.len(), time, |uav, _| {
+        let is_sooner = |bid: &Approach| (bid.time, !view.uavs()[uav].is_inbound()) < (time, true);
+        if others.iter().all(|&(other, _)| other != uav)
+            && let Some(bid) = bid(view, uav, stage, need).filter(is_sooner)
         {
-            return Some(approach.action);
+            others.push((uav, bid.time));
+            unserved -= 1;
         }
-        best.map(|(approach, _)| approach.action)
-    }
+        if unserved == 0 { Time::ZERO - Time::TICK } else { time }
+    });
+    unserved == 0
 }
 
-#[inline(always)]
-fn offer(view: &View, uav: UavId, stage: StageId, need: Need, may_stop: bool) -> Option<Approach> {
-    let (need, state) = (view.need_of(uav, stage, need), &view.uavs()[uav]);
-    let penalty = view.scenario().refuel().time.scaled(P[4]);
-    let fined = |approach: Approach| if approach.fuel < need.wanted { Approach { time: approach.time + penalty.scaled(P[8]), ..approach } } else { approach };
-    let whole = view.approach(uav, need).map(fined);
-    if whole.is_some_and(|whole| whole.fuel >= need.wanted) || !state.is_idle() && state.action == Action::Refuel {
-        return whole;
-    }
-    let from = view.when_free(uav);
-    let part = whole.or_else(|| view.approach_from(from, Need { wanted: need.least, ..need }).map(|a| Approach { time: a.time + penalty, ..a }));
-    let part = part.map(|a| if state.is_idle() { a } else { Approach { action: Action::Wait, ..a } });
-    let part = if P[13] > 0.0 && state.activity == Activity::Flying { view.departure(uav).and_then(|from| view.approach_from(from, Need { wanted: need.least, ..need })).map(|a| Approach { time: a.time + penalty, ..a }).into_iter().chain(part).min_by_key(|a| a.time) } else { part };
-    let stop = ((may_stop || P[9] > 0.0) && (state.is_idle() || P[9] > 1.0 && !state.is_inbound())).then(|| view.approach_by_charger(uav, from, need).map(fined)).flatten();
-    let stop = stop.map(|a| if state.is_idle() { a } else { Approach { action: Action::Wait, ..a } });
-    if false && part.is_some() && stop.is_some_and(|stop| stop.action == Action::RefuelAt(state.position.node) && stop.fuel >= need.wanted) { return Some(Approach{ time: part?.time, ..stop? }); }
-    part.into_iter().chain(stop).min_by_key(|approach| approach.time)
-}
-
-#[inline(always)]
-fn hardest_stage(view: &View, node: NodeId) -> StageId {
-    match view.stages_waiting_at(node) {
-        &[only] => only,
-        stages if P[6] > 0.0 => {
-            *stages.iter().min_by_key(|&&stage| view.scenario().fuel_to_finish(stage)).expect("someone waits")
-        }
-        stages => {
-            *stages.iter().max_by_key(|&&stage| view.scenario().fuel_to_finish(stage)).expect("someone waits")
-        }
-    }
-}
-
-#[inline(always)]
-fn escort_here(view: &View, uav: UavId) -> Option<Action> {
-    let node = view.uavs()[uav].position.node;
-    if view.waiting_at(node) == 0 {
+/// How `uav` would get to `stage`. The time includes the price of a hand-off. That of a UAV that cannot set out
+/// yet grows with the customer's wait, since it may well go to another.
+#[inline(never)]
+fn bid(view: &View, uav: UavId, stage: StageId, need: Need) -> Option<Approach> {
+    let (state, need, scenario) = (&view.uavs()[uav], view.need_of(uav, stage, need), view.scenario());
+    if !view.has_pilot(uav) || state.hands_off_at.is_some() {
         return None;
     }
-    let from =
-        view.departure(uav).filter(|from| from.spot.node() == Some(node) && from.delay == Time::ZERO)?;
-    let (fuel, brought) = (from.fuel - view.scenario().launch(from).fuel, view.brought_by(uav));
-    let rank = |&stage: &StageId| {
-        let need = view.need_of(uav, stage, view.need(stage));
-        let hands_off = fuel < need.wanted;
-        let may = !hands_off || view.uavs()[uav].is_idle() && (view.unanswered_at(node) > 0 || P[7] > 0.0);
-        (fuel >= need.least && may)
-            .then(|| (hands_off, Some(stage) != brought, view.queue(stage)[0].number, stage))
+    let in_part = |from| {
+        let approach = view.approach_from(from, Need { wanted: need.least, ..need })?;
+        Some(Approach {
+            time: approach.time + scenario.refuel().time.scaled(HANDOFF_REFUELLINGS),
+            ..approach
+        })
     };
-    view.stages_waiting_at(node)
-        .iter()
-        .filter_map(rank)
-        .min()
-        .map(|(.., stage)| Action::escort_all_the_way(stage))
-}
-
-#[inline(always)]
-fn time_to_come(view: &View, uav: UavId, stage: StageId, need: Need, may_stop: bool) -> Option<Time> {
-    let state = &view.uavs()[uav];
-    if state.is_inbound() && view.waiting_at(state.position.node) > 0 && !(P[10] > 0.0 && state.position.node == need.node) || view.scenario().stage_after(state.action).is_some() {
-        return None;
+    let goal = state.position.node;
+    if state.is_inbound() && view.waiting_at(goal) > 0 {
+        // It turns only to someone who is nearer than its own customer.
+        let turn = view.approach_from(view.departure(uav)?, Need { wanted: need.least, ..need })?;
+        let may_turn = goal != need.node && turn.time < view.time_left(uav);
+        return Some(turn)
+            .filter(|_| may_turn && !is_overdue(view, view.hardest_stage_at(goal), stage, turn.time));
     }
-    let approach = offer(view, uav, stage, need, may_stop)?;
-    let waited = view.now() - view.queue(stage)[0].waiting_since;
-    let time = approach.time + if approach.action.is_wait() && !state.is_idle() && !state.is_inbound() { waited.scaled(P[5]) } else { Time::ZERO };
-    Some(if state.activity == Activity::Escorting { time - view.time_left(uav).scaled(P[3]) } else { time })
-}
-
-#[inline(always)]
-fn is_left_to_others(view: &View, counted: &mut Vec<UavId>, stage: StageId, time: Time) -> bool {
-    let need = view.need(stage);
-    let mut unanswered = if P[10] > 0.0 { view.waiting_at(need.node) } else { view.unanswered_at(need.node) };
-    view.search_uavs(need.node, time, |uav, _| {
-        let is_sooner = |theirs| (theirs, !view.uavs()[uav].is_inbound()) < (time, true);
-        if !counted.contains(&uav) && time_to_come(view, uav, stage, need, false).is_some_and(is_sooner) {
-            unanswered -= 1;
-            counted.push(uav);
-        }
-        if unanswered == 0 { Time::ZERO - Time::TICK } else { time }
-    });
-    unanswered == 0
-}
-
-#[inline(always)]
-fn soonest_free(view: &View, node: NodeId) -> Option<UavId> {
-    let stage = hardest_stage(view, node);
-    let need = view.need(stage);
-    let (mut best, mut any_hope) = ((Time::NEVER, None), false);
-    view.search_uavs(node, Time::NEVER, |uav, _| {
-        let state = &view.uavs()[uav];
-        if !state.is_inbound() && view.can_order(uav) && view.has_pilot(uav) {
-            let time = time_to_come(view, uav, stage, need, true);
-            best = time.filter(|&time| time < best.0).map_or(best, |time| (time, Some(uav)));
-        } else if P[11] > 0.0 && state.is_inbound() && view.can_order(uav) && state.position.node != node && let Some(a) = view.departure(uav).and_then(|from| view.approach_from(from, Need { wanted: need.least, ..need })) && a.time < view.time_left(uav) && a.time < best.0 {
-            best = (a.time, Some(uav));
-        } else {
-            any_hope = true;
-        }
-        best.0 - Time::TICK
-    });
-    if best.1.is_none() && !any_hope {
-        return view.soonest_from_afar(stage).filter(|&uav| view.can_order(uav));
+    let mut best = view.approach(uav, need);
+    if best.is_none() && state.action != Action::Refuel {
+        let now = view.departure(uav);
+        let later =
+            || in_part(view.when_free(uav)).map(|approach| Approach { action: Action::Wait, ..approach });
+        let stop = now.filter(|_| state.is_idle()).and_then(|from| view.approach_by_charger(uav, from, need));
+        best = now.map_or_else(later, in_part).into_iter().chain(stop).min_by_key(|approach| approach.time);
     }
-    best.1
+    let is_promise = best?.action.is_wait() && !state.is_idle() && !state.is_inbound();
+    let doubt = if is_promise { view.now() - view.queue(stage)[0].waiting_since } else { Time::ZERO };
+    best.map(|approach| Approach { time: approach.time + doubt, ..approach })
 }

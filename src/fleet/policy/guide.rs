@@ -14,10 +14,9 @@ pub struct Guide {
     advice: Option<Action>,
 }
 
-impl Guide {
-    /// As [`Policy::next_uav`]. The UAV must be answered for before the next call.
+impl Policy for Guide {
     #[inline]
-    pub fn next_uav(&mut self, view: &View, last: Option<UavId>) -> Option<UavId> {
+    fn next_uav(&mut self, view: &View, last: Option<UavId>) -> Option<UavId> {
         let is_greedys_turn = last.is_none() || self.advice.is_some();
         if is_greedys_turn && let Some(uav) = self.greedy.next_uav(view, last) {
             self.advice = Some(self.greedy.decide(view, uav));
@@ -27,6 +26,12 @@ impl Guide {
         if view.idle_count() == 0 { None } else { view.next_to_ask(last.filter(|_| !is_greedys_turn)) }
     }
 
+    fn decide(&mut self, _: &View, _: UavId) -> Action {
+        self.advice()
+    }
+}
+
+impl Guide {
     /// What `greedy` would have the UAV that was last named do.
     #[inline]
     pub fn advice(&self) -> Action {

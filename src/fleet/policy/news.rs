@@ -7,7 +7,7 @@ use crate::fleet::simulation::view::View;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct News {
-    pub uavs: Vec<UavId>,
+    uavs: Vec<UavId>,
     /// Where a customer has begun to wait, the first last.
     pub nodes: Vec<NodeId>,
     turn: usize,

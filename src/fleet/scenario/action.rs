@@ -108,6 +108,8 @@ pub struct Transition {
     pub end: Position,
     /// What it takes. Waiting takes nothing.
     pub cost: Cost,
+    /// Along how many sections it escorts.
+    pub legs: u32,
 }
 
 /// Why an action is not allowed.

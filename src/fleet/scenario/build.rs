@@ -113,11 +113,13 @@ fn scenario(file: ScenarioFile, default_name: String) -> Result<Scenario> {
         stage_fuel: Arc::default(),
         tank,
         least_refuel,
+        refuel: least_refuel,
         operations,
         fuel_step: Fuel::ZERO,
         limits,
         waiting_cost: amount(waiting_cost, MOST_MONEY, "objective.waiting_cost")?,
     };
+    scenario.refuel = scenario.refuelling(tank.scaled(0.25));
     scenario.fuel_step = match fleet.fuel_step {
         Some(step) => positive_fuel(step, "fleet.fuel_step")?,
         None => scenario.exact_fuel_step(),

@@ -28,6 +28,7 @@ pub struct Scenario {
     pub(super) starts: Arc<[NodeId]>,
     pub(super) tank: Fuel,
     pub(in crate::fleet) least_refuel: Cost,
+    pub(super) refuel: Cost,
     pub(super) operations: Operations,
     pub(super) fuel_step: Fuel,
     pub(super) limits: Limits,
@@ -123,7 +124,7 @@ impl Scenario {
     /// What a typical [refuelling](Self::refuelling) takes: one from a quarter of a tank.
     #[inline]
     pub fn refuel(&self) -> Cost {
-        self.refuelling(self.tank.scaled(0.25))
+        self.refuel
     }
 
     /// What filling a tank that holds `fuel` takes, once a charger is free.

@@ -27,8 +27,18 @@ pub(in crate::fleet) struct Outcome {
 
 impl Outcome {
     #[inline(always)]
+    fn of_flying(from: Departure, launch: Cost, travel: Cost, node: NodeId) -> Self {
+        let end = Position { node, fuel: from.fuel - launch.fuel - travel.fuel };
+        Self { end, launch, travel, landing: Cost::NOTHING, refuelling: Cost::NOTHING, flight: None, legs: 0 }
+    }
+
+    #[inline(always)]
     pub fn transition(&self) -> Transition {
-        Transition { end: self.end, cost: self.launch + self.travel + self.landing + self.refuelling }
+        Transition {
+            end: self.end,
+            cost: self.launch + self.travel + self.landing + self.refuelling,
+            legs: self.legs,
+        }
     }
 }
 
@@ -54,24 +64,7 @@ impl Scenario {
         let here = from.spot.node().ok_or(Illegal::Elsewhere);
         let check = |holds: bool, why| if holds { Ok(()) } else { Err(why) };
         let affords = |needed: Fuel| check(from.fuel >= needed, Illegal::ShortOfFuel(needed));
-        let ending = |node, launch: Cost, travel: Cost| Outcome {
-            end: Position { node, fuel: from.fuel - launch.fuel - travel.fuel },
-            launch,
-            travel,
-            landing: Cost::NOTHING,
-            refuelling: Cost::NOTHING,
-            flight: None,
-            legs: 0,
-        };
-        let flying = |node: NodeId, keep: Fuel| {
-            let flight = self.travel().flight(
-                from.spot,
-                node,
-                from.fuel - launch.fuel - keep.min(self.tank() + Fuel::DROP),
-            );
-            let flight = flight.ok_or(Illegal::OutOfRange)?;
-            Ok(Outcome { flight: Some(flight), ..ending(node, launch, self.cost(flight.time, flight.fuel)) })
-        };
+        let ending = |node, launch, travel| Outcome::of_flying(from, launch, travel, node);
         let landed = |outcome: Outcome| {
             let landing = self.operations().landing;
             Outcome {
@@ -92,7 +85,7 @@ impl Scenario {
             Action::FlyTo(node, keep) => {
                 check(node.index() < network.nodes().len(), Illegal::Unknown)?;
                 check(here != Ok(node) || launch.time + from.delay > Time::ZERO, Illegal::AlreadyThere)?;
-                flying(node, keep.max(to_pad(node)))
+                self.flying(from, node, keep.max(to_pad(node)))
             }
             Action::Escort(id) | Action::EscortFor(id, _) => {
                 let stage = self.demand().stages().get(id.index()).ok_or(Illegal::Unknown)?;
@@ -121,7 +114,7 @@ impl Scenario {
                 let docked = if here == Ok(station) && !from.is_aloft {
                     ending(station, Cost::NOTHING, Cost::NOTHING)
                 } else {
-                    landed(flying(station, self.operations().landing.fuel)?)
+                    landed(self.flying(from, station, self.operations().landing.fuel)?)
                 };
                 check(here != Ok(station) || docked.end.fuel < self.tank(), Illegal::TankFull)?;
                 let refuelling = self.refuelling(docked.end.fuel);
@@ -137,6 +130,17 @@ impl Scenario {
                 Ok(landed(ending(node, Cost::NOTHING, Cost::NOTHING)))
             }
         }
+    }
+
+    #[inline(always)]
+    fn flying(&self, from: Departure, node: NodeId, keep: Fuel) -> Result<Outcome, Illegal> {
+        let launch = self.launch(from);
+        let fuel = from.fuel - launch.fuel - keep.min(self.tank() + Fuel::DROP);
+        let flight = self.travel().flight(from.spot, node, fuel).ok_or(Illegal::OutOfRange)?;
+        Ok(Outcome {
+            flight: Some(flight),
+            ..Outcome::of_flying(from, launch, self.cost(flight.time, flight.fuel), node)
+        })
     }
 
     /// Along how many sections from `first`, up to `most`, a UAV in the air with `fuel` can escort someone of this

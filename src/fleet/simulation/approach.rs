@@ -8,6 +8,12 @@ use crate::fleet::model::ids::{NodeId, StageId, UavId};
 use crate::fleet::scenario::action::{Action, Departure, Need};
 use crate::fleet::travel::flight::{Flight, Spot};
 
+/// In a search, so many idle UAVs that are not full count as one that is.
+const SHARES_OF_A_FULL_UAV: usize = 8;
+
+/// Below this share of a tank, a UAV with nothing to do goes to refuel.
+pub(in crate::fleet) const LOW_TANK: f64 = 0.67;
+
 /// How a UAV gets to a customer.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Approach {
@@ -113,9 +119,18 @@ impl View<'_> {
     /// About how long it takes from `from` until `uav` is full at `station`, if it can get there and has any need to.
     #[inline(always)]
     pub fn time_to_refuel(&self, uav: UavId, from: Departure, station: NodeId) -> Option<Time> {
-        let outcome = self.scenario.outcome(from, Action::RefuelAt(station), 1.0, |_| Fuel::ZERO).ok()?;
-        self.has_pad(uav, station)
-            .then(|| from.delay + outcome.transition().cost.time + self.charger_wait(station))
+        let (scenario, launch, landing) =
+            (self.scenario, self.scenario.launch(from), self.scenario.operations().landing);
+        let (time, fuel) = if from.spot == Spot::Node(station) && !from.is_aloft {
+            (Time::ZERO, from.fuel)
+        } else {
+            let flight =
+                scenario.travel().flight(from.spot, station, from.fuel - launch.fuel - landing.fuel)?;
+            (launch.time + flight.time + landing.time, from.fuel - launch.fuel - flight.fuel - landing.fuel)
+        };
+        let is_of_use =
+            self.has_pad(uav, station) && (fuel < scenario.tank() || from.spot != Spot::Node(station));
+        is_of_use.then(|| from.delay + time + self.charger_wait(station) + scenario.refuelling(fuel).time)
     }
 
     /// The order that fills the tank of `uav` soonest, unless it is full or can be given none.
@@ -124,11 +139,11 @@ impl View<'_> {
         let from = self.departure(uav).filter(|from| from.fuel < self.scenario.tank())?;
         let near =
             self.scenario.travel().stations_near(from.spot.node().unwrap_or(self.uavs[uav].position.node));
-        let mut best = (Time::NEVER, None);
+        let (mut best, least) = ((Time::NEVER, None), self.scenario.refuelling(from.fuel).time);
         for (flight, station) in
             near.iter().map(|way| (way.time, way.node)).chain(self.pad(uav).map(|pad| (Time::ZERO, pad)))
         {
-            if flight + self.scenario.least_refuel.time < best.0
+            if flight + least < best.0
                 && let Some(time) = self.time_to_refuel(uav, from, station).filter(|&time| time < best.0)
             {
                 best = (time, Some(Action::RefuelAt(station)));
@@ -159,8 +174,45 @@ impl View<'_> {
         near.chain(stations).filter_map(order).find(is_legal).expect("its pad is always in range")
     }
 
+    /// Of the stages at `node`, where somebody must wait, the one whose walk takes the most fuel.
+    #[inline(always)]
+    pub fn hardest_stage_at(&self, node: NodeId) -> StageId {
+        match self.stages_waiting_at(node) {
+            &[only] => only,
+            stages => *stages
+                .iter()
+                .max_by_key(|&&stage| self.scenario.fuel_to_finish(stage))
+                .expect("someone waits"),
+        }
+    }
+
+    /// An escort from where `uav` is: of someone whom it can take all the way, or else whom it brought, or else who came
+    /// first. It begins a walk that it cannot finish only if it is idle, and no other UAV is coming.
+    #[inline(always)]
+    pub fn escort_here(&self, uav: UavId) -> Option<Action> {
+        let state = &self.uavs[uav];
+        if self.waiting_at(state.position.node) == 0
+            || state.activity == Activity::Flying
+            || !self.has_pilot(uav)
+        {
+            return None;
+        }
+        let (from, stages) = (self.departure(uav)?, self.stages_waiting_at(state.position.node));
+        let (fuel, brought) = (
+            from.fuel - self.scenario.launch(from).fuel,
+            (stages.len() > 1).then(|| self.brought_by(uav)).flatten(),
+        );
+        let may_hand_off = state.is_idle() && self.unanswered().contains(state.position.node);
+        let rank = |&stage: &StageId| {
+            let need = self.need_of(uav, stage, self.need(stage));
+            let is_able = fuel >= if may_hand_off { need.least } else { need.wanted };
+            is_able.then(|| (fuel < need.wanted, Some(stage) != brought, self.queue(stage)[0].number, stage))
+        };
+        stages.iter().filter_map(rank).min().map(|(.., stage)| Action::escort_all_the_way(stage))
+    }
+
     /// What a UAV does that has nobody to serve. It tops up at a free charger where it is, and goes to refuel if it has
-    /// under half a tank or cannot land.
+    /// under two thirds of a tank or cannot land.
     #[inline(always)]
     pub fn at_leisure(&self, uav: UavId) -> Action {
         let (scenario, state) = (self.scenario, &self.uavs[uav]);
@@ -168,8 +220,7 @@ impl View<'_> {
         if !state.is_idle() {
             return Action::Wait;
         }
-        let (is_low, can_rest) =
-            (at.fuel < scenario.tank().scaled(crate::fleet::policy::greedy::P[2]), self.can_rest(uav));
+        let (is_low, can_rest) = (at.fuel < scenario.tank().scaled(LOW_TANK), self.can_rest(uav));
         let can_refuel = can_rest && at.fuel < scenario.tank() && scenario.network().is_station(at.node);
         if can_refuel && (self.charger_wait(at.node) == Time::ZERO || is_low && !has_pilot) {
             Action::Refuel
@@ -198,18 +249,32 @@ impl View<'_> {
             || self.outcome(uav, Departure::at(state.position, true), Action::Land, |_| 1.0).is_ok()
     }
 
-    /// Shows `visit` each UAV that stands near `node`, or whose order ends there, with the flight between. It returns
+    /// Shows `visit` the UAVs that stand near `node`, or whose orders end there, each with the flight between. It returns
     /// the time beyond which it has no more interest, at first `limit`.
+    ///
+    /// A crowd costs no more than a few: of the idle UAVs at one node it shows `wanted` that are full, or else a few more.
     #[inline(always)]
-    pub fn search_uavs(&self, node: NodeId, mut limit: Time, mut visit: impl FnMut(UavId, Flight) -> Time) {
+    pub fn search_uavs(
+        &self,
+        node: NodeId,
+        wanted: usize,
+        mut limit: Time,
+        mut visit: impl FnMut(UavId, Flight) -> Time,
+    ) {
+        let tank = self.scenario.tank();
         self.scenario.travel().search(node, self.nodes_with_uavs(), limit, |flight| {
-            if flight.is_quickest_with(self.scenario.tank()) {
-                for &uav in self.uavs_at(flight.node).iter().rev() {
-                    limit = visit(uav, flight);
-                    if limit < flight.time {
-                        break;
-                    }
-                }
+            let (uavs, busy) = (self.uavs_at(flight.node), self.busy_and_idle_at(flight.node).0.len());
+            let (mut left, mut room) =
+                (if flight.is_quickest_with(tank) { uavs.len() } else { 0 }, wanted * SHARES_OF_A_FULL_UAV);
+            while left > 0 && limit >= flight.time {
+                let uav = uavs[left - 1];
+                limit = visit(uav, flight);
+                room = room.saturating_sub(if self.uavs[uav].position.fuel == tank {
+                    SHARES_OF_A_FULL_UAV
+                } else {
+                    1
+                });
+                left = if room == 0 { busy.min(left - 1) } else { left - 1 };
             }
             limit
         });

@@ -24,6 +24,11 @@ pub trait Policy {
         view.next_to_ask(last)
     }
 
+    /// When it next wants to be asked, even if nothing happens by then. It is called when `next_uav` has no more to name.
+    fn next_review(&self) -> Time {
+        Time::NEVER
+    }
+
     /// What it takes the actions of the idle `uav` to be worth, for `explain`. Only their differences count.
     /// Actions that it has no value for are left out, as by default all are.
     fn appraise(&mut self, _view: &View, _uav: UavId) -> Vec<(Action, f64)> {
@@ -58,12 +63,25 @@ impl<P: Policy + ?Sized> Policy for Box<P> {
         (**self).next_uav(view, last)
     }
 
+    fn next_review(&self) -> Time {
+        (**self).next_review()
+    }
+
     fn appraise(&mut self, view: &View, uav: UavId) -> Vec<(Action, f64)> {
         (**self).appraise(view, uav)
     }
 
     fn counters(&self) -> Vec<Counter> {
         (**self).counters()
+    }
+}
+
+/// Has every idle UAV asked, for a caller that answers by itself.
+struct ByHand;
+
+impl Policy for ByHand {
+    fn decide(&mut self, _: &View, _: UavId) -> Action {
+        Action::Wait
     }
 }
 
@@ -79,23 +97,23 @@ pub struct Step {
 }
 
 impl<O: Observer> Simulation<'_, O> {
-    /// Runs on until `name`, which is as [`Policy::next_uav`], names a UAV. `None` if no instant before `end` has one.
+    /// Runs on until `policy` names a UAV. `None` if it names none at any instant before `end`.
     #[inline(always)]
-    pub fn next_turn(
-        &mut self,
-        end: Time,
-        mut name: impl FnMut(&View, Option<UavId>) -> Option<UavId>,
-    ) -> Option<UavId> {
+    pub fn next_turn<P: Policy + ?Sized>(&mut self, policy: &mut P, end: Time) -> Option<UavId> {
         loop {
             if !self.is_all_asked {
-                self.asked = name(&self.view, self.asked);
+                self.asked = policy.next_uav(&self.view, self.asked);
                 self.is_all_asked = self.asked.is_none();
                 if self.asked.is_some() {
                     return self.asked;
                 }
             }
-            if !self.next_instant(end) {
-                return None;
+            let review = policy.next_review().max(self.view.now + Time::TICK);
+            if !self.next_instant(end.min(review + Time::TICK)) {
+                if review >= end {
+                    return None;
+                }
+                self.begin_instant(review);
             }
         }
     }
@@ -105,7 +123,7 @@ impl<O: Observer> Simulation<'_, O> {
     #[inline]
     pub fn advance(&mut self) -> Option<Step> {
         let (before, then) = (self.totals, self.view.now);
-        let uav = self.next_turn(Time::NEVER, |view, last| view.next_to_ask(last))?;
+        let uav = self.next_turn(&mut ByHand, Time::NEVER)?;
         Some(Step {
             uav,
             reward: self.totals.reward_since(&before, self.view.scenario),
@@ -116,7 +134,7 @@ impl<O: Observer> Simulation<'_, O> {
     /// Lets `policy` decide at the present instant, and at every later one before `end`. An error calls it `name`.
     #[inline(always)]
     pub fn play<P: Policy + ?Sized>(&mut self, policy: &mut P, name: &str, end: Time) -> Result<()> {
-        while let Some(uav) = self.next_turn(end, |view, last| policy.next_uav(view, last)) {
+        while let Some(uav) = self.next_turn(policy, end) {
             if !self.view.can_order(uav) {
                 return Err(illegal(&self.view, name, uav, None));
             }

@@ -22,14 +22,7 @@ impl<O: Observer> Simulation<'_, O> {
             }
         }
         let Some((now, mut source)) = self.calendar.take_before(end) else { return false };
-        self.totals.waiting_ticks = self.totals_at(now).waiting_ticks;
-        self.observer.time_passes(&self.view, now - self.view.now);
-        self.view.now = now;
-        self.view.events.clear();
-        (self.asked, self.is_all_asked) = (None, false);
-        if !self.hovering.is_empty() {
-            self.burn_hover_fuel();
-        }
+        self.begin_instant(now);
         loop {
             match (source as usize).cmp(&self.view.uavs.len()) {
                 Ordering::Less => self.wake(UavId::new(source as usize)),
@@ -39,6 +32,19 @@ impl<O: Observer> Simulation<'_, O> {
             self.totals.events += 1;
             let Some(next) = self.calendar.take_at(now) else { return true };
             source = next;
+        }
+    }
+
+    /// Lets time pass up to `now`, which must not be after the next event.
+    #[inline(always)]
+    pub(super) fn begin_instant(&mut self, now: Time) {
+        self.totals.waiting_ticks = self.totals_at(now).waiting_ticks;
+        self.observer.time_passes(&self.view, now - self.view.now);
+        self.view.now = now;
+        self.view.events.clear();
+        (self.asked, self.is_all_asked) = (None, false);
+        if !self.hovering.is_empty() {
+            self.burn_hover_fuel();
         }
     }
 
@@ -173,7 +179,7 @@ impl<O: Observer> Simulation<'_, O> {
     fn finish(&mut self, id: UavId) {
         self.end_activity(id);
         let (scenario, now) = (self.view.scenario, self.view.now);
-        let Uav { position, fuel_before, action, .. } = self.view.uavs[id];
+        let Uav { position, fuel_before, action, hands_off_at, .. } = self.view.uavs[id];
         self.view.events.push(Event::Finished(id, action));
         let is_down = matches!(action, Action::Refuel | Action::RefuelAt(_) | Action::Land);
         let lands_at_once = || {
@@ -197,7 +203,7 @@ impl<O: Observer> Simulation<'_, O> {
             self.totals.rewards +=
                 if legs == 1 { demand.stages()[stage].reward } else { demand.span(stage, legs).0.reward };
             customer.waiting_since = now;
-            match demand.after(stage, legs) {
+            match hands_off_at {
                 Some(next) => self.join_queue(next, customer),
                 None => self.leave(&customer, true),
             }

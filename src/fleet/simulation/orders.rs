@@ -13,7 +13,7 @@ use crate::fleet::travel::flight::Spot;
 
 impl<O: Observer> Simulation<'_, O> {
     /// Answers for a UAV that [can be given an order](super::view::View::can_order). An illegal action changes nothing.
-    #[inline(always)]
+    #[inline(never)]
     pub fn apply(&mut self, id: UavId, action: Action) -> Result<(), Illegal> {
         let from = self.view.turn(id)?;
         let uav = &self.view.uavs[id];
@@ -78,6 +78,7 @@ impl<O: Observer> Simulation<'_, O> {
             activity,
             since: now,
             mean: aloft.mean + outcome.travel.time + outcome.landing.time,
+            hands_off_at: self.view.scenario.stage_after(action),
             ends: ends.max(now + Time::TICK),
             answered: now,
             is_free: activity == Activity::Flying && !self.view.courses[id].is_empty(),

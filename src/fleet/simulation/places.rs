@@ -11,6 +11,25 @@ pub(super) struct Place {
     pub uavs: Vec<UavId>,
     pub busy: u32,
     pub inbound: u32,
+    /// The escorts under way that will leave their customer waiting here.
+    pub handoffs: u32,
+}
+
+/// How a UAV counts at a place.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Listing {
+    node: NodeId,
+    is_busy: bool,
+    pub is_inbound: bool,
+    hands_off: bool,
+}
+
+impl Listing {
+    #[inline(always)]
+    pub fn of(uav: &Uav) -> Self {
+        let hands_off = uav.hands_off_at.is_some();
+        Self { node: uav.position.node, is_busy: !uav.is_idle(), is_inbound: uav.is_inbound(), hands_off }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -34,12 +53,14 @@ impl Places {
     }
 
     #[inline(always)]
-    pub fn update(&mut self, id: UavId, old: &Uav, new: &Uav) {
-        let (from, to) = (old.position.node, new.position.node);
-        if !old.is_idle() {
+    pub fn update(&mut self, id: UavId, old: Listing, new: Listing) {
+        let (from, to) = (old.node, new.node);
+        if old.is_busy {
             let place = &mut self.by_node[from];
-            (place.busy, place.inbound) = (place.busy - 1, place.inbound - u32::from(old.is_inbound()));
-            self.move_to(id, from, self.by_node[from].busy);
+            place.busy -= 1;
+            place.inbound -= u32::from(old.is_inbound);
+            place.handoffs -= u32::from(old.hands_off);
+            place.move_to(id, place.busy, &mut self.slots);
         }
         if from != to {
             let place = &mut self.by_node[from];
@@ -50,10 +71,12 @@ impl Places {
             self.occupied.set(from, !place.uavs.is_empty());
             self.add(id, to);
         }
-        if !new.is_idle() {
-            self.move_to(id, to, self.by_node[to].busy);
+        if new.is_busy {
             let place = &mut self.by_node[to];
-            (place.busy, place.inbound) = (place.busy + 1, place.inbound + u32::from(new.is_inbound()));
+            place.move_to(id, place.busy, &mut self.slots);
+            place.busy += 1;
+            place.inbound += u32::from(new.is_inbound);
+            place.handoffs += u32::from(new.hands_off);
         }
     }
 
@@ -63,13 +86,15 @@ impl Places {
         self.by_node[node].uavs.push(id);
         self.occupied.set(node, true);
     }
+}
 
+impl Place {
     #[inline(always)]
-    fn move_to(&mut self, id: UavId, node: NodeId, slot: u32) {
-        let (uavs, own) = (&mut self.by_node[node].uavs, self.slots[id]);
-        if own != slot {
-            uavs.swap(own as usize, slot as usize);
-            (self.slots[id], self.slots[uavs[own as usize]]) = (slot, own);
+    fn move_to(&mut self, id: UavId, slot: u32, slots: &mut [u32]) {
+        if self.uavs.len() > 1 {
+            let own = slots[id];
+            self.uavs.swap(own as usize, slot as usize);
+            (slots[self.uavs[own as usize]], slots[id]) = (own, slot);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::Time;
 use crate::fleet::model::fuel::Fuel;
-use crate::fleet::model::ids::{RouteId, UavId};
+use crate::fleet::model::ids::{RouteId, StageId, UavId};
 use crate::fleet::scenario::action::{Action, Position};
 
 /// What a UAV is doing at the moment.
@@ -45,6 +45,8 @@ pub struct Uav {
     pub since: Time,
     /// The mean time of that activity, or 0 if it is idle.
     pub mean: Time,
+    /// The stage at which its escort will leave a customer waiting, if it will.
+    pub hands_off_at: Option<StageId>,
     /// When the activity ends, which no policy may know.
     pub(super) ends: Time,
     /// The last instant at which it answered.
@@ -65,6 +67,7 @@ impl Uav {
             activity,
             since,
             mean,
+            hands_off_at: None,
             ends,
             answered,
             is_free: true,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::chargers::Chargers;
 use super::pads::Pads;
-use super::places::Places;
+use super::places::{Listing, Places};
 use super::queues::{Customer, Queues};
 use super::uav::{Activity, Event, Uav};
 use crate::engine::Time;
@@ -33,8 +33,6 @@ pub struct View<'a> {
     pub(super) queues: Queues,
     unanswered: NodeSet,
     with_calls: NodeSet,
-    /// For each node, the escorts under way that will leave their customer waiting there.
-    handoffs: Vec<u32>,
     pub(super) in_system: u32,
     pub(super) placed: u64,
 }
@@ -74,7 +72,6 @@ impl<'a> View<'a> {
             queues: Queues::new(scenario),
             unanswered: scenario.travel().node_set(),
             with_calls: scenario.travel().node_set(),
-            handoffs: vec![0; scenario.network().nodes().len()],
             in_system: 0,
             placed: 0,
         }
@@ -82,16 +79,17 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub(super) fn replace(&mut self, id: UavId, new: Uav) {
-        let old = std::mem::replace(&mut self.uavs[id], new);
-        self.counts[old.activity as usize] -= 1;
+        let Uav { activity, position, hands_off_at, .. } = self.uavs[id];
+        let (old, new_listing) = (Listing::of(&self.uavs[id]), Listing::of(&new));
+        self.counts[activity as usize] -= 1;
         self.counts[new.activity as usize] += 1;
-        self.places.update(id, &old, &new);
-        for (uav, change) in [(old, -1), (new, 1)] {
-            let (node, hands_off) = (uav.position.node, self.scenario.stage_after(uav.action).is_some());
-            if hands_off || uav.is_inbound() {
-                self.handoffs[node] = self.handoffs[node].wrapping_add_signed(change * i32::from(hands_off));
-                self.recount(node);
-            }
+        self.uavs[id] = new;
+        self.places.update(id, old, new_listing);
+        if old.is_inbound || hands_off_at.is_some() {
+            self.recount(position.node);
+        }
+        if new_listing.is_inbound || new.hands_off_at.is_some() {
+            self.recount(new.position.node);
         }
     }
 
@@ -99,7 +97,7 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(super) fn recount(&mut self, node: NodeId) {
         self.unanswered.set(node, self.unanswered_at(node) > 0);
-        self.with_calls.set(node, self.waiting_at(node) + self.handoffs[node] > 0);
+        self.with_calls.set(node, self.waiting_at(node) + self.places.by_node[node].handoffs > 0);
     }
 
     /// The network, the rules, and all means and rates.
@@ -242,7 +240,13 @@ impl<'a> View<'a> {
     /// How many more customers wait at `node` than UAVs are [inbound](Uav::is_inbound) to it.
     #[inline]
     pub fn unanswered_at(&self, node: NodeId) -> u32 {
-        self.waiting_at(node).saturating_sub(self.places.by_node[node].inbound)
+        self.waiting_at(node).saturating_sub(self.inbound_to(node))
+    }
+
+    /// How many UAVs are inbound to `node`.
+    #[inline]
+    pub fn inbound_to(&self, node: NodeId) -> u32 {
+        self.places.by_node[node].inbound
     }
 
     /// The nodes that have any of those.
@@ -260,10 +264,8 @@ impl<'a> View<'a> {
     /// Those escorts at `node`: each one's UAV and customer, and the stage at which it leaves them.
     #[inline]
     pub fn handoffs_coming_at(&self, node: NodeId) -> impl Iterator<Item = (UavId, &Customer, StageId)> {
-        let busy = if self.handoffs[node] > 0 { self.busy_and_idle_at(node).0 } else { &[] };
-        busy.iter().filter_map(|&uav| {
-            Some((uav, self.escorted_by(uav)?, self.scenario.stage_after(self.uavs[uav].action)?))
-        })
+        let busy = if self.places.by_node[node].handoffs > 0 { self.busy_and_idle_at(node).0 } else { &[] };
+        busy.iter().filter_map(|&uav| Some((uav, self.escorted_by(uav)?, self.uavs[uav].hands_off_at?)))
     }
 
     /// Since when `stage`, which must have a customer, has had one and gone unserved.

@@ -33,12 +33,14 @@ pub struct Flight {
     pub fuel: Fuel,
     /// The least fuel of any quicker flight between the same ends.
     pub(super) quicker_fuel: Fuel,
+    /// Along the sections, its place among the ways from its end.
+    pub(super) place: u32,
 }
 
 impl Flight {
     #[inline(always)]
     pub(super) fn only(node: NodeId, time: Time, fuel: Fuel) -> Self {
-        Self { node, time, fuel, quicker_fuel: Fuel::UNREACHABLE }
+        Self { node, time, fuel, quicker_fuel: Fuel::UNREACHABLE, place: 0 }
     }
 
     /// Whether this is the quickest of the flights between its ends that take at most `fuel`.

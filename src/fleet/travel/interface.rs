@@ -88,9 +88,7 @@ impl Travel {
     pub fn flight(&self, from: Spot, to: NodeId, fuel: Fuel) -> Option<Flight> {
         match (&self.straight, from) {
             (Some(straight), _) => straight.flight(from, to).filter(|flight| flight.fuel <= fuel),
-            (None, Spot::Node(from)) => self
-                .sections
-                .with_way(from, to, fuel, |ways, place| Flight { node: to, ..ways[place].flight() }),
+            (None, Spot::Node(from)) => self.sections.flight(from, to, fuel),
             (None, Spot::Air(_)) => None,
         }
     }
@@ -106,19 +104,17 @@ impl Travel {
     /// Shows `pass` each node or turn of a [`flight`](Self::flight) and then its end, with the time and the fuel up
     /// to there.
     #[inline(always)]
-    pub fn follow(&self, from: Spot, flight: Flight, mut pass: impl FnMut(Spot, Time, Fuel)) {
-        match (&self.straight, from) {
-            (Some(straight), _) => straight.follow(from, flight, pass),
-            (None, Spot::Node(from)) => {
-                self.sections.with_way(from, flight.node, flight.fuel, |ways, mut place| {
-                    while place > 0 {
-                        place = ways[place].shorter as usize;
-                        let left = &ways[place];
-                        pass(Spot::Node(left.node), flight.time - left.time, flight.fuel - left.fuel);
-                    }
-                });
-            }
-            (None, Spot::Air(_)) => {}
+    pub(in crate::fleet) fn follow(
+        &self,
+        from: Spot,
+        flight: Flight,
+        mut pass: impl FnMut(Spot, Time, Fuel),
+    ) {
+        match &self.straight {
+            Some(straight) => straight.follow(from, flight, pass),
+            None => self.sections.follow(flight, |left| {
+                pass(Spot::Node(left.node), flight.time - left.time, flight.fuel - left.fuel)
+            }),
         }
     }
 

@@ -40,7 +40,13 @@ impl Way {
 
     #[inline(always)]
     pub(super) fn flight(&self) -> Flight {
-        Flight { node: self.node, time: self.time, fuel: self.fuel, quicker_fuel: self.quicker_fuel }
+        Flight {
+            node: self.node,
+            time: self.time,
+            fuel: self.fuel,
+            quicker_fuel: self.quicker_fuel,
+            place: 0,
+        }
     }
 }
 

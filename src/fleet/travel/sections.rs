@@ -38,7 +38,38 @@ struct Sight {
     ways: Box<[Way]>,
     /// Each way's node again, so that a scan of a large network reads a tenth of the memory.
     nodes: Box<[NodeId]>,
+    /// A hash table with linear probing, of the place of the quickest way to each node.
+    places: Box<[u32]>,
     is_all_in_range: bool,
+}
+
+impl Sight {
+    const VACANT: u32 = u32::MAX;
+
+    fn new(ways: Vec<Way>, is_all_in_range: bool) -> Self {
+        let places = vec![Self::VACANT; (2 * ways.len()).next_power_of_two()].into();
+        let mut sight = Self {
+            nodes: ways.iter().map(|way| way.node).collect(),
+            ways: ways.into(),
+            places,
+            is_all_in_range,
+        };
+        for place in (0..sight.ways.len()).rev() {
+            let slot = sight.slot(sight.nodes[place]);
+            sight.places[slot] = place as u32;
+        }
+        sight
+    }
+
+    #[inline(always)]
+    fn slot(&self, node: NodeId) -> usize {
+        let mask = self.places.len() - 1;
+        let mut slot = (node.index().wrapping_mul(0x9E37_79B9) >> 16) & mask;
+        while self.nodes.get(self.places[slot] as usize).is_some_and(|&other| other != node) {
+            slot = (slot + 1) & mask;
+        }
+        slot
+    }
 }
 
 impl Sections {
@@ -108,7 +139,13 @@ impl Sections {
     }
 
     /// The search is put back before the way is shown to anyone, who may need it too.
-    fn next_beyond_sight(&self, node: NodeId, among: &NodeSet, limit: Time, place: &mut usize) -> Option<Way> {
+    fn next_beyond_sight(
+        &self,
+        node: NodeId,
+        among: &NodeSet,
+        limit: Time,
+        place: &mut usize,
+    ) -> Option<Way> {
         let mut found = None;
         self.with_search(node, &mut |search| {
             while found.is_none()
@@ -120,35 +157,70 @@ impl Sections {
         found
     }
 
-    /// Reads the quickest way between two nodes that takes at most `fuel`: its list, of the ways from `to`, and its
-    /// place there.
+    /// The quickest flight between two nodes that takes at most `fuel`.
     #[inline(always)]
-    pub fn with_way<T>(
-        &self,
-        from: NodeId,
-        to: NodeId,
-        fuel: Fuel,
-        mut read: impl FnMut(&[Way], usize) -> T,
-    ) -> Option<T> {
+    pub fn flight(&self, from: NodeId, to: NodeId, fuel: Fuel) -> Option<Flight> {
         let sight = self.sight(to);
-        let mut ways = sight.nodes.iter().zip(&sight.ways);
-        if let Some(place) = ways.position(|(&node, way)| node == from && way.fuel <= fuel) {
-            return Some(read(&sight.ways, place));
+        let place = sight.places[sight.slot(from)];
+        match sight.ways.get(place as usize) {
+            Some(way) if way.fuel <= fuel => Some(Flight { node: to, place, ..way.flight() }),
+            Some(way) if sight.is_all_in_range && way.is_thriftiest => None,
+            _ => self.slower_flight(from, to, fuel, place as usize),
         }
-        let mut answer = None;
-        if !sight.is_all_in_range && self.may_take(fuel, sight.ways[sight.ways.len() - 1].time) {
+    }
+
+    /// The same if it is not the way at `quickest` in sight.
+    #[inline(never)]
+    fn slower_flight(&self, from: NodeId, to: NodeId, fuel: Fuel, quickest: usize) -> Option<Flight> {
+        let (sight, is_wanted) = (self.sight(to), |way: &Way| way.node == from && way.fuel <= fuel);
+        let flight =
+            |ways: &[Way], place: usize| Flight { node: to, place: place as u32, ..ways[place].flight() };
+        if sight.ways.get(quickest).is_some_and(|way| self.is_last(way)) {
+            return None;
+        }
+        let mut answer = (quickest..sight.ways.len())
+            .find(|&place| is_wanted(&sight.ways[place]))
+            .map(|place| flight(&sight.ways, place));
+        if answer.is_none()
+            && !sight.is_all_in_range
+            && self.may_take(fuel, sight.ways[sight.ways.len() - 1].time)
+        {
             self.with_search(to, &mut |search| {
                 let mut place = search.find(from, fuel);
                 while place.is_none()
                     && let Some(way) = search.way(&self.network, search.ways.len())
                     && self.may_take(fuel, way.time)
                 {
-                    place = (way.node == from && way.fuel <= fuel).then(|| search.ways.len() - 1);
+                    place = is_wanted(&way).then(|| search.ways.len() - 1);
                 }
-                answer = place.map(|place| read(&search.ways, place));
+                answer = place.map(|place| flight(&search.ways, place));
             });
         }
         answer
+    }
+
+    /// Shows `pass` the way that is left at each node after the start of a [`flight`](Self::flight).
+    #[inline(always)]
+    pub fn follow(&self, flight: Flight, mut pass: impl FnMut(&Way)) {
+        let (mut place, mut beyond_sight) = (flight.place as usize, Vec::new());
+        let sight = self.sight(flight.node);
+        if place >= sight.ways.len() {
+            self.with_search(flight.node, &mut |search| {
+                search.way(&self.network, place);
+                while search.ways[place].shorter as usize >= sight.ways.len() {
+                    place = search.ways[place].shorter as usize;
+                    beyond_sight.push(search.ways[place]);
+                }
+                place = search.ways[place].shorter as usize;
+                beyond_sight.push(search.ways[place]);
+            });
+        }
+        let later = std::iter::successors(Some(&sight.ways[place]), |way| {
+            (way.node != flight.node).then(|| &sight.ways[way.shorter as usize])
+        });
+        for way in beyond_sight.iter().chain(later.skip(1)) {
+            pass(way);
+        }
     }
 
     /// Whether a way of this `time` can take as little as `fuel`.
@@ -177,11 +249,7 @@ impl Sections {
                     .into_iter()
                     .for_each(|way| way.is_thriftiest = true);
             }
-            Sight {
-                nodes: search.ways.iter().map(|way| way.node).collect(),
-                ways: search.ways.into(),
-                is_all_in_range,
-            }
+            Sight::new(search.ways, is_all_in_range)
         })
     }
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use skyrelay::engine::{Seed, Time};
 use skyrelay::fleet::{Action, Event, Illegal, Scenario, Simulation, UavId};
 
-use crate::support::fleet::{greedy, options, planner, rolling_horizon, scenario, simulate};
+use crate::support::fleet::{Gone, greedy, options, planner, rolling_horizon, scenario, simulate};
 use crate::support::{assert_mentions, document, refusal};
 
 /// Three stations in a row. Each of a walk's two legs takes 3 minutes and the whole tank.
@@ -47,7 +47,7 @@ fn a_walk_earns_each_reward_at_its_end_and_pays_for_each_wait() {
     let fleet = relay("objective.waiting_cost=0.25");
     let (uav, unit) = (UavId::new(0), fleet.time_unit());
     let legs: Vec<_> = fleet.demand().walk(fleet.demand().routes()[0].stage).map(Action::Escort).collect();
-    let mut simulation = Simulation::new(&fleet, Seed::new(1));
+    let mut simulation = Simulation::observed(&fleet, Seed::new(1), Gone::default());
     assert_eq!(simulation.apply(uav, legs[0]), Err(Illegal::NoCustomer));
     assert!(simulation.next_instant(Time::NEVER));
     let pause = Action::WaitUntil(simulation.view().now() + unit.time(2.0));
@@ -61,7 +61,7 @@ fn a_walk_earns_each_reward_at_its_end_and_pays_for_each_wait() {
         let step = simulation.advance().unwrap();
         assert_eq!((unit.amount(step.elapsed), step.reward), (minutes, reward), "{action:?}");
     }
-    let [(customer, true)] = simulation.gone() else { panic!("the walk did not end") };
+    let [(customer, true)] = &simulation.observer().0[..] else { panic!("the walk did not end") };
     assert_eq!((customer.pickup_wait, customer.handoff_wait), (Some(unit.time(2.0)), unit.time(4.0)));
 }
 

@@ -1,7 +1,7 @@
 //! Why customers wait.
 
 use skyrelay::engine::{Seed, Time, TimeUnit};
-use skyrelay::fleet::{Action, ByCause, Contender, JobId, RouteId, RunOptions, Simulation, UavId};
+use skyrelay::fleet::{Action, ByCause, Causes, Contender, JobId, RouteId, RunOptions, Simulation, UavId};
 
 use crate::support::fleet::{greedy, options, queue, scenario, shipped, simulate, visits};
 use crate::support::random_fleet::{RandomPolicy, random_fleet, random_operations};
@@ -44,7 +44,8 @@ fn a_wait_is_split_as_by_hand() {
     let changes = "timing=deterministic nodes.B.kind=cas routes.0.path=[\"B\",\"R\"] sections.0.fly=2 sections.0.fly_fuel=1 \
                    fleet.uavs=2 fleet.fuel=3 fleet.refuel=7 fleet.chargers=1";
     let fleet = queue(0.0, changes);
-    let (mut simulation, stage) = (Simulation::new(&fleet, Seed::new(1)), fleet.demand().routes()[0].stage);
+    let (mut simulation, stage) =
+        (Simulation::observed(&fleet, Seed::new(1), Causes::new(2)), fleet.demand().routes()[0].stage);
     let (out, back) = (Action::Fly(JobId::new(0)), Action::Fly(JobId::new(1)));
     let (minutes, uavs) = (|amount| TimeUnit::Minute.time(amount), [0, 1].map(UavId::new));
     simulation.place(RouteId::new(0), stage);
@@ -58,5 +59,5 @@ fn a_wait_is_split_as_by_hand() {
     simulation.apply(uavs[1], Action::Escort(stage)).unwrap();
     // Idle for 1, out and back for 4, in the queue for 7, charging for 7, and on its way for 2.
     let expected = ByCause::from([2.0, 0.0, 11.0, 7.0, 0.0, 1.0].map(minutes));
-    assert_eq!(simulation.causes(simulation.view().escorted_by(uavs[1]).unwrap()), expected);
+    assert_eq!(simulation.observer().of(simulation.view().escorted_by(uavs[1]).unwrap()), expected);
 }

@@ -37,7 +37,13 @@ fn the_costliest_case_can_be_explained_and_shows_the_loss() {
     let (table, plan) = (solve(&star), Plan::new(&star, options(2_000.0)).unwrap());
     for kind in find_losses(&star, &plan, (&greedy(), &table), &Silent).unwrap().kinds {
         let simulation = kind.costliest.arrange(&star, Seed::new(1)).unwrap();
-        assert_eq!(Situation::of(simulation.view()).uavs, kind.costliest.uavs);
+        for (uav, text) in simulation.view().uavs().iter().zip(&kind.costliest.uavs) {
+            let parts: Vec<_> = text.split(':').collect();
+            assert_eq!(uav.is_idle(), parts.len() == 2, "{text}");
+            assert!(parts.contains(&star.network().node(uav.position.node).id.as_str()), "{text}");
+            let fuel = if uav.is_idle() { uav.position.fuel } else { uav.fuel_before };
+            assert_eq!(fuel.to_string(), parts[1], "{text}");
+        }
         for decision in explain_choices(simulation, 2, &mdp(&table), Some(&table)).unwrap() {
             let taken = decision.alternatives.iter().find(|choice| choice.action == decision.action).unwrap();
             assert!(taken.optimal_value.unwrap() > -1e-3, "{decision:?}");

@@ -12,7 +12,7 @@ use skyrelay::progress::Silent;
 use crate::support::assert_agrees;
 use crate::support::fleet::{
     REPLICATIONS, Rule, greedy, mdp, options, planner, queue, queue_file, rolling_horizon, scenario, shipped,
-    simulate, solve, stretch_planner,
+    simulate, solve,
 };
 use crate::support::random_fleet::{random_fleet, random_operations};
 
@@ -113,9 +113,9 @@ fn built_in_policies_leave_nobody_behind_under_any_constraints() {
     for seed in 0..96 {
         let changes = format!("objective=null routes.*.rate=0.004 fleet.uavs=2 {}", random_operations(seed));
         let fleet = scenario(&random_fleet(400 + seed), &changes);
-        let (table, planner, by_stretches) = (solve(&fleet), planner(&fleet), stretch_planner(&fleet));
+        let (table, planner) = (solve(&fleet), planner(&fleet));
         assert_eq!(table.optimum().is_some(), table.notes().is_empty());
-        for policy in [greedy(), rolling_horizon(&planner), rolling_horizon(&by_stretches), mdp(&table)] {
+        for policy in [greedy(), rolling_horizon(&planner), mdp(&table)] {
             let result = simulate(&fleet, &policy, RunOptions { replications: Some(3), ..options(28_800.0) });
             let (case, count) = (format!("{} at seed {seed}", policy.name()), result.service.customers);
             assert!(!result.stalled && result.neglected_routes.is_empty(), "{:?}: {case}", result.notes);

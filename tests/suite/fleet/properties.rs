@@ -7,23 +7,24 @@ use skyrelay::engine::{Seed, Time};
 use skyrelay::fleet::{Action, Contender, Evaluation, Event, Policy, RunOptions, Simulation, UavId};
 
 use crate::support::fleet::{
-    REPLICATIONS, TIMINGS, greedy, mdp, options, planner, rolling_horizon, scenario, simulate, solve,
+    Gone, REPLICATIONS, TIMINGS, greedy, mdp, options, planner, rolling_horizon, scenario, simulate, solve,
 };
 use crate::support::noise;
 use crate::support::random_fleet::{RandomPolicy, random_fleet, random_operations};
 
 /// Steps random fleets under the random policy. `check` sees each instant, with a memory that lasts one run.
-fn at_every_instant<M: Default>(check: impl Fn(&Simulation, &mut M, u64)) {
+fn at_every_instant<M: Default>(check: impl Fn(&Simulation<Gone>, &mut M, u64)) {
     for seed in 0..200 {
         let changes = format!("timing={} {}", TIMINGS[seed as usize % 4], random_operations(seed / 4));
         let fleet = scenario(&random_fleet(seed), &format!("{changes} fleet.uavs={}", 1 + seed % 3));
-        let mut simulation = Simulation::new(&fleet, Seed::new(seed));
+        let mut simulation = Simulation::observed(&fleet, Seed::new(seed), Gone::default());
         let (mut policy, mut memory) = (RandomPolicy(Seed::new(seed).stream()), M::default());
         for _ in 0..1_000 {
             while let Some(uav) = simulation.view().next_to_ask(None) {
                 let action = policy.decide(simulation.view(), uav);
                 simulation.apply(uav, action).unwrap();
             }
+            simulation.observer_and_view().0.0.clear();
             assert!(simulation.next_instant(Time::NEVER));
             check(&simulation, &mut memory, seed);
         }
@@ -71,7 +72,10 @@ fn no_customer_is_lost_or_doubled() {
             inside.extend(matches!(event, Event::Arrived(_)).then_some(*arrivals));
             *arrivals += 1;
         }
-        assert!(simulation.gone().iter().all(|(customer, _)| inside.remove(&customer.number)), "seed {seed}");
+        assert!(
+            simulation.observer().0.iter().all(|(customer, _)| inside.remove(&customer.number)),
+            "seed {seed}"
+        );
         let waiting = view.stages_waiting().flat_map(|stage| view.queue(stage));
         let escorted = (0..view.uavs().len()).filter_map(|uav| view.escorted_by(UavId::new(uav)));
         let mut found: Vec<u64> = waiting.chain(escorted).map(|customer| customer.number).collect();

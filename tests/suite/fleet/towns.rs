@@ -11,7 +11,7 @@ fn a_town_has_the_nodes_asked_for_and_linked_stations() {
     for nodes in 5..150 {
         let town = town(nodes, 3, "");
         assert_eq!(town.network().nodes().len(), nodes as usize);
-        assert_eq!(town.network().station_groups(town.tank()).len(), 1);
+        assert_eq!(town.travel().station_groups().len(), 1);
     }
 }
 

@@ -3,9 +3,8 @@
 use serde_json::{Value, json};
 use skyrelay::engine::Time;
 use skyrelay::fleet::{
-    Action, Contender, Evaluation, FleetMdp, Greedy, Policy, PolicyResult, RollingHorizon,
-    RollingHorizonSettings, RunOptions, Scenario, Simulation, Town, TownOptions, UavId, ValueTable, View,
-    Visit,
+    Action, Contender, Customer, Evaluation, FleetMdp, Greedy, Observer, Policy, PolicyResult,
+    RollingHorizon, RunOptions, Scenario, Simulation, Town, TownOptions, UavId, ValueTable, View, Visit,
 };
 use skyrelay::mdp::Stopping;
 use skyrelay::progress::Silent;
@@ -35,17 +34,7 @@ pub fn town(nodes: u32, uavs: u32, changes: &str) -> Scenario {
 
 /// Lets `policy` decide until `end`, or until nothing more happens.
 pub fn play(simulation: &mut Simulation, policy: &mut dyn Policy, end: Time) {
-    loop {
-        let mut last = None;
-        while let Some(uav) = policy.next_uav(simulation.view(), last) {
-            let action = policy.decide(simulation.view(), uav);
-            simulation.apply(uav, action).unwrap();
-            last = Some(uav);
-        }
-        if !simulation.next_instant(end) {
-            return;
-        }
-    }
+    simulation.play(policy, "the policy", end).unwrap();
 }
 
 /// A plain queue with one server and a mean service time of 1: the flight back is free and all but instant.
@@ -94,17 +83,22 @@ pub fn planner(scenario: &Scenario) -> RollingHorizon {
     RollingHorizon::new(scenario, &Default::default()).unwrap()
 }
 
-pub fn stretch_planner(scenario: &Scenario) -> RollingHorizon {
-    RollingHorizon::new(scenario, &RollingHorizonSettings { stretches: Some(true), ..Default::default() })
-        .unwrap()
-}
-
 pub fn rolling_horizon(planner: &RollingHorizon) -> Contender<'_> {
     Contender::new("rolling-horizon", |_| planner.policy())
 }
 
 pub fn mdp(table: &ValueTable) -> Contender<'_> {
     Contender::new("mdp", |_| table.policy())
+}
+
+/// Those who have left, each with whether they got to the end of their walk.
+#[derive(Default)]
+pub struct Gone(pub Vec<(Customer, bool)>);
+
+impl Observer for Gone {
+    fn leaves(&mut self, _: &View, customer: &Customer, has_arrived: bool) {
+        self.0.push((customer.clone(), has_arrived));
+    }
 }
 
 /// A policy that is a plain function.

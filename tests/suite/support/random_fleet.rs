@@ -63,7 +63,7 @@ pub fn random_fleet(seed: u64) -> Value {
     for fuel in random.random_range(1..=5)..30 {
         file["fleet"]["fuel"] = json!(fuel);
         let scenario = Scenario::new(&super::document(&file, ""));
-        if scenario.is_ok_and(|scenario| scenario.network().station_groups(scenario.tank()).len() == 1) {
+        if scenario.is_ok_and(|scenario| scenario.travel().station_groups().len() == 1) {
             return file;
         }
     }

@@ -19,10 +19,12 @@ impl Construction {
         problem.copy_into(state);
         let flyers = problem.flyers.len();
         let pair = |index: usize| (index % flyers, index / flyers);
+        let offer = |state: &Problem, index| {
+            best_step(objective, view, state, pair(index))
+                .map(|step| Step { rank: step.rank + objective.handicap(state, &step), ..step })
+        };
         offers.clear();
-        offers.extend(
-            (0..flyers * problem.walkers.len()).map(|index| best_step(objective, view, state, pair(index))),
-        );
+        offers.extend((0..flyers * problem.walkers.len()).map(|index| offer(state, index)));
         plan.steps.clear();
         plan.cost = 0.0;
         while let Some(&step) = offers.iter().flatten().min_by(|a, b| a.rank.total_cmp(&b.rank)) {
@@ -33,9 +35,7 @@ impl Construction {
                 (step.flyer..offers.len()).step_by(flyers),
                 step.walker * flyers..(step.walker + 1) * flyers,
             );
-            of_flyer
-                .chain(of_walker)
-                .for_each(|index| offers[index] = best_step(objective, view, state, pair(index)));
+            of_flyer.chain(of_walker).for_each(|index| offers[index] = offer(state, index));
         }
         plan.cost += objective.omission_cost(state);
     }

@@ -1,13 +1,16 @@
 //! The policy of one replication: it has a plan made for each piece of news, and hands out the first orders.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::construction::Construction;
-use super::neighbourhood::Neighbourhood;
+use super::neighbourhood::{Neighbourhood, Occasion};
 use super::objective::Objective;
 use super::parking::Parking;
 use super::problem::{Plan, Step};
 use super::search::Search;
 use crate::engine::Time;
-use crate::fleet::model::ids::{NodeId, UavId};
+use crate::fleet::model::ids::{NodeId, StageId, UavId};
 use crate::fleet::policy::news::News;
 use crate::fleet::scenario::action::Action;
 use crate::fleet::simulation::asking::{Counter, Policy};
@@ -24,8 +27,9 @@ pub(super) struct Dispatcher<'a> {
     plan: Plan,
     /// What the last plan has yet to hand out, the next last. `None` is for a UAV with no step.
     orders: Vec<(UavId, Option<Action>)>,
-    /// For each UAV, the node of the customer whom the last plan with it gave it first.
-    appointments: Vec<Option<NodeId>>,
+    /// For each UAV, the time until which no relief for its escort need set out, and the same in order of time.
+    reliefs_due: Vec<Time>,
+    reviews: BinaryHeap<Reverse<(Time, UavId)>>,
     /// The UAV that has just been given an order.
     ordered: Option<UavId>,
     unproven: Counter,
@@ -35,10 +39,20 @@ impl Policy for Dispatcher<'_> {
     fn next_uav(&mut self, view: &View, last: Option<UavId>) -> Option<UavId> {
         if last.is_none() {
             self.news.read(view);
+            while let Some(&Reverse((time, uav))) =
+                self.reviews.peek().filter(|review| review.0.0 <= view.now())
+            {
+                self.reviews.pop();
+                self.news
+                    .nodes
+                    .extend((self.reliefs_due[uav] == time).then(|| view.uavs()[uav].position.node));
+            }
         }
-        let handoff =
-            self.ordered.take().filter(|&uav| view.scenario().stage_after(view.uavs()[uav].action).is_some());
-        self.news.nodes.extend(handoff.map(|uav| view.uavs()[uav].position.node));
+        let handoff = self.ordered.take().filter(|&uav| view.uavs()[uav].hands_off_at.is_some());
+        if let Some(uav) = handoff {
+            self.reliefs_due[uav] = Time::ZERO;
+            self.news.nodes.push(view.uavs()[uav].position.node);
+        }
         loop {
             while self.orders.pop_if(|&mut (uav, _)| !view.can_order(uav)).is_some() {}
             if let Some(&(uav, _)) = self.orders.last() {
@@ -70,6 +84,10 @@ impl Policy for Dispatcher<'_> {
         })
     }
 
+    fn next_review(&self) -> Time {
+        self.reviews.peek().map_or(Time::NEVER, |&Reverse((time, _))| time)
+    }
+
     fn counters(&self) -> Vec<Counter> {
         vec![self.unproven]
     }
@@ -86,7 +104,8 @@ impl<'a> Dispatcher<'a> {
             parking: Parking::new(objective),
             plan: Plan::default(),
             orders: Vec::new(),
-            appointments: vec![None; objective.scenario.uavs()],
+            reliefs_due: vec![Time::ZERO; objective.scenario.uavs()],
+            reviews: BinaryHeap::new(),
             ordered: None,
             unproven: Counter {
                 key: "work_limit_reached",
@@ -99,9 +118,9 @@ impl<'a> Dispatcher<'a> {
 
     /// Plans around `centre`, with `uav` in the plan if the news is of one.
     fn replan(&mut self, view: &View, centre: NodeId, uav: Option<UavId>) {
-        let appointment = uav.and_then(|uav| self.appointments[uav].take());
-        let wanted = appointment.into_iter().chain(self.news.nodes.last().copied());
-        let has_everyone = self.neighbourhood.gather(self.objective, view, centre, uav, wanted);
+        let occasion =
+            Occasion { centre, uav, also: self.news.nodes.last().copied(), reliefs_due: &self.reliefs_due };
+        let has_everyone = self.neighbourhood.gather(self.objective, view, &occasion);
         let (problem, stages) = (&self.neighbourhood.problem, view.scenario().demand().stages());
         self.construction.build(self.objective, view, problem, &mut self.plan);
         let is_optimal = self.search.improve(view, problem, &mut self.plan);
@@ -113,24 +132,23 @@ impl<'a> Dispatcher<'a> {
 
         self.orders.clear();
         for (index, step) in self.plan.steps.iter().enumerate().rev() {
-            let flyer = problem.flyers[step.flyer].uav;
-            if self.plan.steps[..index].iter().all(|earlier| earlier.flyer != step.flyer) {
-                let earlier = self.plan.steps[..index].iter().rfind(|earlier| earlier.walker == step.walker);
-                let stage =
-                    earlier.and_then(|earlier| earlier.rest).unwrap_or(problem.walkers[step.walker].stage);
-                self.appointments[flyer] = Some(stages[stage].node);
-                let action = self.first_action(
-                    view,
-                    flyer,
-                    step,
-                    Action::escort_all_the_way(stage),
-                    earlier.is_none() && problem.walkers[step.walker].ready == Time::ZERO,
-                );
-                if action != Some(Action::Wait) && (action.is_some() || Some(flyer) == uav) {
-                    self.orders.push((flyer, action));
-                } else if Some(flyer) == uav {
-                    self.orders.push((flyer, action));
-                }
+            let (flyer, walker, earlier) =
+                (problem.flyers[step.flyer].uav, problem.walkers[step.walker], &self.plan.steps[..index]);
+            let is_next_escort = earlier.iter().all(|earlier| earlier.walker != step.walker);
+            let is_first = earlier.iter().all(|earlier| earlier.flyer != step.flyer);
+            let spare = spare_time(view, step);
+            let escort = self.neighbourhood.escorts.iter().find(|&&(walker, _)| walker == step.walker);
+            if let Some((&(_, escort), spare)) = escort.zip(spare).filter(|_| is_next_escort) {
+                // The relief may be taken by then, so the first look comes early.
+                self.reliefs_due[escort] =
+                    view.now() + if spare > step.approach.time { spare.scaled(0.6) } else { spare };
+                self.reviews.push(Reverse((self.reliefs_due[escort], escort)));
+            }
+            if is_first && spare.is_none() {
+                let waiting = (is_next_escort && walker.ready == Time::ZERO).then_some(walker.stage);
+                let action = first_action(view, flyer, step, waiting);
+                self.orders
+                    .extend((action != Some(Action::Wait) || Some(flyer) == uav).then_some((flyer, action)));
             }
         }
         if let Some(uav) = uav {
@@ -142,34 +160,29 @@ impl<'a> Dispatcher<'a> {
             self.orders.insert(if goes_first { self.orders.len() } else { 0 }, order);
         }
     }
+}
 
-    /// What `uav` does now for its first `step`. A relief sets out only when it must, and until then has no step.
-    fn first_action(
-        &self,
-        view: &View,
-        uav: UavId,
-        step: &Step,
-        escort: Action,
-        is_waiting: bool,
-    ) -> Option<Action> {
-        let (approach, timing) = (step.approach, view.scenario().spreads());
-        let margin = step.start.scaled(timing.escort) + approach.time.scaled(2.0 * timing.fly);
-        let spare = step.start - approach.time - margin;
-        if is_waiting
-            && view.check(uav, escort).is_ok()
-            && approach.action == Action::Wait
-            && approach.time <= view.scenario().operations().launch.time
-        {
-            Some(escort)
-        } else if spare <= Time::ZERO || matches!(approach.action, Action::RefuelAt(_)) {
-            let blocks_a_pilot = approach.action.is_wait()
-                && view.free_pilots().is_some()
-                && view.uavs()[uav].is_idle()
-                && !view.can_rest(uav);
-            Some(approach.action).filter(|_| !blocks_a_pilot)
-        } else {
-            let can_stay = !view.uavs()[uav].is_idle() || view.at_leisure(uav).is_wait();
-            can_stay.then(|| Action::WaitUntil(view.now() + spare + margin.scaled(0.1)))
-        }
+/// How long a relief can put off setting out for `step`, with a margin for chance, if it can.
+fn spare_time(view: &View, step: &Step) -> Option<Time> {
+    let spreads = view.scenario().spreads();
+    let spare =
+        step.start - step.start.scaled(spreads.escort) - step.approach.time.scaled(1.0 + 2.0 * spreads.fly);
+    (spare > step.approach.time.scaled(0.1 * spreads.fly)
+        && !matches!(step.approach.action, Action::RefuelAt(_)))
+    .then_some(spare)
+}
+
+/// What `uav` does now for its first `step`, whose customer may already be `waiting` at a stage.
+fn first_action(view: &View, uav: UavId, step: &Step, waiting: Option<StageId>) -> Option<Action> {
+    let (state, approach) = (&view.uavs()[uav], step.approach);
+    let is_there =
+        approach.action == Action::Wait && approach.time <= view.scenario().operations().launch.time;
+    let escort =
+        waiting.map(Action::escort_all_the_way).filter(|&escort| is_there && view.check(uav, escort).is_ok());
+    match approach.action {
+        _ if escort.is_some() => escort,
+        Action::FlyTo(node, _) if state.is_inbound() && node == state.position.node => Some(Action::Wait),
+        Action::Wait if state.is_idle() && view.free_pilots().is_some() && !view.can_rest(uav) => None,
+        action => Some(action),
     }
 }

@@ -10,18 +10,22 @@ use crate::fleet::scenario::checked::Scenario;
 use crate::fleet::simulation::approach::Approach;
 use crate::fleet::simulation::view::View;
 
-pub(crate) static R: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
-    std::env::var("R")
-        .unwrap_or("2,1,0,0.5,0,1,1,0,0,0".into())
-        .split(',')
-        .map(|x| x.parse().unwrap())
-        .collect()
-});
-
 /// What a plan pays for a customer whom it leaves out, in cycles: so much that it does so only if it must.
 const OMISSION_CYCLES: f64 = 1e5;
 /// By how much the wait of a customer who is overdue outweighs another's.
 const OVERDUE_WEIGHT: f64 = 100.0;
+
+/// In the rank of a step, a tick until its start weighs this much beside a tick of effort.
+const START_WEIGHT: f64 = 2.0;
+/// How strongly the weights of waits and hand-offs grow with `waiting_cost`, relative to what an escort earns.
+const WAITING_COST_WEIGHT: f64 = 5.0;
+/// A hand-off also costs so many launches and landings: those of the relief, and of the UAV that it takes away.
+const HANDOFF_LAUNCHES: f64 = 3.0;
+/// What the part of a refuelling that grows with the fuel is worth beyond its time, since a low UAV is of less use.
+const CHARGE_PREMIUM: f64 = 0.5;
+/// The share of an escort's time that is taken off its rank, for an escort of up to so many mean walks.
+const LONG_ESCORT_BONUS: f64 = 0.4;
+const LONGEST_BONUS_WALKS: f64 = 2.0;
 
 #[derive(Debug)]
 pub(super) struct Objective {
@@ -31,11 +35,14 @@ pub(super) struct Objective {
     pub mean_walk: f64,
     /// The same with a refuelling.
     pub cycle: f64,
+    /// The price of a hand-off.
+    pub handoff: f64,
     /// The most by which a step can lower the cost, as fuel may be worth more than a stop for it.
     pub refuelling_gain: f64,
     /// What escorts earn for each tick, on average.
     reward_rate: f64,
     waiting_weight: f64,
+    start_weight: f64,
     ticks_per_fuel: f64,
 }
 
@@ -48,21 +55,33 @@ impl Objective {
     pub fn new(scenario: &Scenario, settings: &RollingHorizonSettings) -> Self {
         let (refuel, escorting) =
             (ticks(scenario.refuelling(Fuel::ZERO).time), scenario.offered(|leg| ticks(leg.cost.time)));
+        let fixed = ticks(scenario.refuelling(scenario.tank()).time);
         let mean_walk = if escorting > 0.0 { escorting / scenario.demand().rate() } else { refuel };
         let reward_rate = scenario.offered_reward_rate() / escorting;
         // A UAV's time is worth what it earns. Where it earns nothing, waits are all that counts.
         let waiting_cost = scenario.waiting_cost() / scenario.time_unit().ticks();
-        let relative_cost =
-            if waiting_cost > 0.0 { (waiting_cost / reward_rate).min(OVERDUE_WEIGHT) } else { 0.0 };
+        let relative_cost = if waiting_cost > 0.0 {
+            (WAITING_COST_WEIGHT * waiting_cost / reward_rate).min(OVERDUE_WEIGHT)
+        } else {
+            0.0
+        };
+        let launch_and_landing =
+            ticks(scenario.operations().launch.time + scenario.operations().landing.time);
         Self {
             scenario: scenario.clone(),
             settings: settings.clone(),
             mean_walk,
             cycle: mean_walk + refuel,
-            refuelling_gain: (settings.fuel_weight - 1.0).max(0.0) * refuel,
+            refuelling_gain: (settings.fuel_weight - 1.0).max(0.0) * fixed,
             reward_rate,
+            handoff: settings.handoff_weight * mean_walk * (1.0 + relative_cost)
+                + HANDOFF_LAUNCHES * launch_and_landing,
+            start_weight: START_WEIGHT + relative_cost,
             waiting_weight: settings.waiting_weight + relative_cost,
-            ticks_per_fuel: settings.fuel_weight * refuel / scenario.tank().amount(),
+            ticks_per_fuel: (refuel
+                + (settings.fuel_weight - 1.0) * fixed
+                + CHARGE_PREMIUM * (refuel - fixed))
+                / scenario.tank().amount(),
         }
     }
 
@@ -87,11 +106,16 @@ impl Objective {
             fullest
         };
         if can_turn {
-            take(view.departure(uav).and_then(|from| view.approach_from(from, barely)));
+            take(
+                view.departure(uav)
+                    .filter(|from| from.is_aloft)
+                    .and_then(|from| view.approach_from(from, barely)),
+            );
             take(view.approach(uav, need));
         }
-        let after_its_order =
-            |approach| if can_turn { Approach { action: Action::Wait, ..approach } } else { approach };
+        let after_its_order = |approach| {
+            if free.delay > Time::ZERO { Approach { action: Action::Wait, ..approach } } else { approach }
+        };
         if take(view.approach_from(free, barely).map(after_its_order)).is_some_and(|fuel| fuel < need.wanted)
         {
             take(view.approach_from(free, need).map(after_its_order));
@@ -121,13 +145,12 @@ impl Objective {
         let burnt = spare(before.fuel, before.spot.node().expect("orders end at nodes"))
             - spare(approach.fuel, need.node);
         let effort = (ticks(approach.time - before.delay)
-            + R[1] * ticks(start - approach.time)
+            + ticks(start - approach.time).min(scenario.spreads().escort * ticks(start))
             + self.ticks_per_fuel * burnt)
             .max(-self.refuelling_gain);
         let is_at_risk = rest.is_none() && approach.fuel < need.wanted;
         let handoffs = rest.map_or(0.5 * f64::from(u8::from(is_at_risk)), |rest| self.handoffs(rest));
-        let handoff = self.settings.handoff_weight * self.mean_walk * handoffs;
-        let weight = if customer.is_overdue { 0.0 } else { 1.0 };
+        let handoff = self.handoff * handoffs;
         Step {
             flyer,
             walker,
@@ -137,10 +160,8 @@ impl Objective {
             rest,
             cost: effort
                 + self.waiting_cost(customer, start)
-                + if customer.orders == 1 || is_at_risk { handoff } else { R[7] * handoff },
-            rank: R[0] * ticks(start) + effort + handoff
-                - R[2] * ticks(span.time)
-                - (1.0 - weight) * OMISSION_CYCLES * self.cycle,
+                + if customer.orders == 1 || is_at_risk { handoff } else { 0.0 },
+            rank: self.start_weight * ticks(start) + effort + handoff,
         }
     }
 
@@ -150,10 +171,26 @@ impl Objective {
         1.0 + self.scenario.demand().stages()[stage].walk.fuel.amount() / self.scenario.tank().amount()
     }
 
-    /// No step that starts at `start` or later ranks lower.
+    /// No step for `walker` ranks lower, if it has such a `flight` and does not get there before `soonest`.
     #[inline]
-    pub fn least_rank(&self, walker: Walker, flight: Time) -> f64 {
-        R[0] * ticks(walker.ready.max(flight)) + ticks(flight)
+    pub fn least_rank(&self, walker: Walker, soonest: Time, flight: Time) -> f64 {
+        self.start_weight * ticks(walker.ready.max(soonest)) + ticks(flight)
+    }
+
+    /// The longest flight with which a step for `walker` can be of a lower `rank`.
+    #[inline]
+    pub fn longest_flight(&self, walker: Walker, rank: f64) -> Time {
+        let flight = (rank / (1.0 + self.start_weight)).min(rank - self.start_weight * ticks(walker.ready));
+        if rank.is_finite() { Time::nearest(flight.max(0.0)) - Time::TICK } else { Time::NEVER }
+    }
+
+    /// What is added to the rank of `step` when customers are compared. A long escort repays its pickup better.
+    #[inline]
+    pub fn handicap(&self, state: &Problem, step: &Step) -> f64 {
+        let head_start =
+            if state.walkers[step.walker].is_overdue { OMISSION_CYCLES * self.cycle } else { 0.0 };
+        -LONG_ESCORT_BONUS * ticks(step.free.delay - step.start).min(LONGEST_BONUS_WALKS * self.mean_walk)
+            - head_start
     }
 
     /// What it costs that `walker` waits until `start`. It never falls with `start`.
@@ -162,7 +199,7 @@ impl Objective {
         let walk = &self.scenario.demand().stages()[walker.stage].walk;
         let urgency =
             if self.reward_rate > 0.0 { walk.reward / ticks(walk.time) / self.reward_rate } else { 1.0 };
-        let urgency = R[5] * urgency * (ticks(walk.time) / self.mean_walk).powf(R[4]);
+
         let discounted =
             |time: Time| ticks(time) / (1.0 + self.settings.discount * ticks(time) / self.mean_walk);
         let cost = self.waiting_weight * ticks(start - walker.ready)

@@ -29,7 +29,7 @@ pub struct RollingHorizonSettings {
     pub waiting_weight: f64,
     /// What a tank of fuel is worth, in refuelling times.
     pub fuel_weight: f64,
-    /// How fast a reward loses its urgency, for each mean leg time that it lies ahead.
+    /// How fast a reward loses its urgency, for each mean walk that it lies ahead.
     pub discount: f64,
     /// What time spent flying to a better parking place costs, for each UAV of the fleet.
     pub parking_weight: f64,
@@ -47,15 +47,15 @@ impl Default for RollingHorizonSettings {
     fn default() -> Self {
         Self {
             orders: 2,
-            customers: 6,
-            uavs_per_customer: 2,
+            customers: 12,
+            uavs_per_customer: 3,
             customers_per_uav: 3,
-            work_limit: 10_000,
+            work_limit: 1_000,
             waiting_weight: 0.7,
             fuel_weight: 1.5,
             discount: 0.3,
             parking_weight: 0.15,
-            handoff_weight: 0.3,
+            handoff_weight: 0.07,
             longest_neglect: 10.0,
             stretches: None,
         }
