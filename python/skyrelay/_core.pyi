@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 VERSION: str
 
 _Kind: TypeAlias = Literal["wait", "fly", "escort", "refuel"]
-_Activity: TypeAlias = Literal["resting", "hovering", "flying", "queueing", "refuelling"]
+_Activity: TypeAlias = Literal[
+    "resting", "hovering", "flying", "queueing", "refuelling"
+]
 _Flags: TypeAlias = NDArray[np.bool_]
 _Numbers: TypeAlias = NDArray[np.float64]
 _Indices: TypeAlias = NDArray[np.int64]

@@ -11,7 +11,7 @@ use crate::store::{Document, Override};
 const MOST_TIMES_THE_LOAD: u32 = 16;
 
 /// Doubles the fleet until it meets the goal, and then halves the gap to the largest that did not. Gives the
-/// cells that it tried, by size. A cell that fails ends the search.
+/// cells that it tried, by size. A cell that fails ends the search, and no fleet outnumbers the pads.
 pub(crate) fn search_fleet_size(
     document: Result<Document>,
     changes: &[Override],
@@ -20,9 +20,18 @@ pub(crate) fn search_fleet_size(
 ) -> Result<Vec<Cell>> {
     let scenario = document.and_then(|document| Scenario::new(&document)).ok();
     let load = scenario.as_ref().map_or(0.0, |scenario| scenario.offered(|leg| leg.cost.mean));
-    let nodes = scenario.map_or(0, |scenario| scenario.network().nodes().len());
-    let mut size = (load.ceil() as u32).clamp(1, Scenario::MOST_UAVS);
-    let most = (MOST_TIMES_THE_LOAD * size + nodes as u32).min(Scenario::MOST_UAVS);
+    let nodes = scenario.as_ref().map_or(0, |scenario| scenario.network().nodes().len());
+    let pads = scenario.and_then(|scenario| {
+        let network = scenario.network();
+        network
+            .stations()
+            .iter()
+            .map(|&station| network.node(station).pads.map(u64::from))
+            .sum::<Option<u64>>()
+    });
+    let largest = pads.unwrap_or(u64::MAX).clamp(1, Scenario::MOST_UAVS.into()) as u32;
+    let mut size = (load.ceil() as u32).clamp(1, largest);
+    let most = (MOST_TIMES_THE_LOAD * size + nodes as u32).min(largest);
     let (mut tried, mut too_few, mut enough) = (Vec::new(), 0, None);
     loop {
         let cell = run_cell(&[changes, &[Override::new(FLEET_SIZE, size)]].concat())?;

@@ -225,7 +225,6 @@ fn fleets_at_extremes() {
             let Ok(scenario) = Scenario::new(&Document::new("fleet", text)) else { return };
             let _ = Plan::new(&scenario, Default::default());
             if scenario.uavs() < 100 && scenario.demand().rate() < 1e4 {
-                
                 let settings = RollingHorizonSettings { work_limit: 100, ..Default::default() };
                 play(&scenario, &mut Greedy::default());
                 play(&scenario, &mut RandomPolicy(Seed::new(1).stream()));

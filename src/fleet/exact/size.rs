@@ -57,7 +57,7 @@ impl MdpOutline {
         require!(
             scenario.limits().customers.is_some(),
             "limits.customers",
-            "is not set, so the MDP has no end of states"
+            "is not set, so the MDP would have infinitely many states"
         );
         require!(
             scenario.demand().rate() > 0.0,

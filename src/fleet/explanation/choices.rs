@@ -106,16 +106,16 @@ fn decision(
         value: behind(&own, action),
         optimal_value: behind(&optimal, action),
     };
+    let action = if action.is_wait() { Action::Wait } else { action };
+    let mut open: Vec<_> = view.legal_jobs(uav).map(|(job, _)| job).chain([Action::Wait]).collect();
+    if !open.contains(&action) {
+        open.insert(0, action);
+    }
     Decision {
         uav: uav.index(),
         node: scenario.network().node(at.node).id.clone(),
         fuel: at.fuel.amount(),
-        action: scenario.describe(if action.is_wait() { Action::Wait } else { action }),
-        alternatives: view
-            .legal_jobs(uav)
-            .map(|(action, _)| action)
-            .chain([Action::Wait])
-            .map(alternative)
-            .collect(),
+        action: scenario.describe(action),
+        alternatives: open.into_iter().map(alternative).collect(),
     }
 }

@@ -145,8 +145,8 @@ fn is_overdue(view: &View, oldest: StageId, stage: StageId, approach: Time) -> b
 fn is_left_to(others: &mut Vec<(UavId, Time)>, view: &View, stage: StageId, time: Time) -> bool {
     let need = view.need(stage);
     let mut unserved = view.unanswered_at(need.node);
-    if (unserved as usize) > view.uavs().len() - others.len() {
-        return false;
+    if unserved == 0 || (unserved as usize) > view.uavs().len() - others.len() {
+        return unserved == 0;
     }
     view.search_uavs(need.node, unserved as usize + others.len(), time, |uav, _| {
         let is_sooner = |bid: &Approach| (bid.time, !view.uavs()[uav].is_inbound()) < (time, true);
@@ -178,10 +178,11 @@ fn bid(view: &View, uav: UavId, stage: StageId, need: Need) -> Option<Approach> 
     };
     let goal = state.position.node;
     if state.is_inbound() && view.waiting_at(goal) > 0 {
-        // It turns only to someone who is nearer than its own customer.
+        // It turns only to someone who is nearer than its own customer, whose wait so far counts against that.
         let turn = view.approach_from(view.departure(uav)?, Need { wanted: need.least, ..need })?;
         let may_turn = goal != need.node && turn.time < view.time_left(uav);
-        return Some(turn)
+        let robbed = view.now() - view.neglected_since(view.hardest_stage_at(goal));
+        return Some(Approach { time: turn.time + robbed, ..turn })
             .filter(|_| may_turn && !is_overdue(view, view.hardest_stage_at(goal), stage, turn.time));
     }
     let mut best = view.approach(uav, need);

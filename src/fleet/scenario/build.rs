@@ -208,7 +208,16 @@ fn check_reach(scenario: &Scenario, &Stage { node, to, cost, job, .. }: &Stage) 
              and a full tank holds {tank}{beside}"
         )
     };
-    Err(Error::Input(format!("the E-job {} is out of reach: {cause}", scenario.network().job_name(job))))
+    let rule = if back > scenario.fuel_to_station(to) {
+        ". Other stations' pads may all be taken, so it must get back to the one that it left; add fuel or a station, \
+         or lift the limit on pads"
+    } else {
+        ""
+    };
+    Err(Error::Input(format!(
+        "the E-job {} is out of reach: {cause}{rule}",
+        scenario.network().job_name(job)
+    )))
 }
 
 fn samplers(timing: Option<Timing>) -> Result<Samplers> {

@@ -32,6 +32,8 @@ pub(crate) struct ScenarioFile {
     /// How durations vary about their means. By default, exponentially.
     pub timing: Option<Timing>,
     /// How customers' paces vary. One draw scales the time and fuel of a whole walk. By default, all are alike.
+    #[serde(default, deserialize_with = "super::timing::pace")]
+    #[schemars(with = "Option<Variation>")]
     pub pace: Option<Variation>,
     /// With this, empty UAVs fly straight between any two nodes. By default they follow the sections.
     pub flight: Option<FlightEntry>,

@@ -39,6 +39,17 @@ impl Timing {
     }
 }
 
+/// Reads `pace`, which is written like one timing for all jobs.
+pub(super) fn pace<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Variation>, D::Error> {
+    match Option::deserialize(input)? {
+        Some(Timing::Uniform(variation)) => Ok(Some(variation)),
+        Some(Timing::ByJob(_)) => {
+            Err(D::Error::custom(r#"expected one spread, as in {"lognormal": {"cv": 0.2}}"#))
+        }
+        None => Ok(None),
+    }
+}
+
 // An untagged enum would only say that no variant matched. The first key tells which is meant, and the
 // error is then that variant's own.
 impl<'de> Deserialize<'de> for Timing {
@@ -53,7 +64,7 @@ impl<'de> Visitor<'de> for TimingVisitor {
     type Value = Timing;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(r#"a timing such as "exponential" or {"gamma": {"cv": 0.3}}"#)
+        f.write_str(r#"a distribution such as "exponential" or {"gamma": {"cv": 0.3}}"#)
     }
 
     fn visit_str<E: Error>(self, name: &str) -> Result<Timing, E> {

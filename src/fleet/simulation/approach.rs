@@ -10,6 +10,8 @@ use crate::fleet::travel::flight::{Flight, Spot};
 
 /// In a search, so many idle UAVs that are not full count as one that is.
 const SHARES_OF_A_FULL_UAV: usize = 8;
+/// A search shows at most so many busy UAVs at stations or beside idle ones, and as many elsewhere.
+const MOST_BUSY_SHOWN: usize = 16;
 
 /// Below this share of a tank, a UAV with nothing to do goes to refuel.
 pub(in crate::fleet) const LOW_TANK: f64 = 0.67;
@@ -104,7 +106,8 @@ impl View<'_> {
             let time = self.time_to_refuel(uav, from, station)? + launch.time + onward;
             Some(Approach { action: Action::RefuelAt(station), time, fuel: full - last.fuel })
         };
-        let in_range = || near.iter().filter(|last| last.fuel + need.least <= full);
+        let in_range =
+            || near.iter().filter(|last| last.fuel + need.least <= full && self.has_pad(uav, last.node));
         let is_worse = |approach: &Approach| (approach.fuel < need.wanted, approach.time);
         in_range().filter_map(|last| via(last.node, last.time, last)).min_by_key(is_worse).or_else(|| {
             let (last, here) = (in_range().min_by_key(|last| last.fuel)?, from.spot.node()?);
@@ -253,6 +256,7 @@ impl View<'_> {
     /// the time beyond which it has no more interest, at first `limit`.
     ///
     /// A crowd costs no more than a few: of the idle UAVs at one node it shows `wanted` that are full, or else a few more.
+    /// Of the busy ones it shows only the nearest, so its cost does not grow with the fleet. No idle one is too far.
     #[inline(always)]
     pub fn search_uavs(
         &self,
@@ -262,21 +266,27 @@ impl View<'_> {
         mut visit: impl FnMut(UavId, Flight) -> Time,
     ) {
         let tank = self.scenario.tank();
-        self.scenario.travel().search(node, self.nodes_with_uavs(), limit, |flight| {
-            let (uavs, busy) = (self.uavs_at(flight.node), self.busy_and_idle_at(flight.node).0.len());
-            let (mut left, mut room) =
-                (if flight.is_quickest_with(tank) { uavs.len() } else { 0 }, wanted * SHARES_OF_A_FULL_UAV);
-            while left > 0 && limit >= flight.time {
-                let uav = uavs[left - 1];
-                limit = visit(uav, flight);
-                room = room.saturating_sub(if self.uavs[uav].position.fuel == tank {
-                    SHARES_OF_A_FULL_UAV
-                } else {
-                    1
-                });
-                left = if room == 0 { busy.min(left - 1) } else { left - 1 };
-            }
-            limit
-        });
+        for (among, has_idle) in [(&self.places.bases, self.idle_count() > 0), (&self.places.goals, false)] {
+            let mut busy_left = MOST_BUSY_SHOWN;
+            self.scenario.travel().search(node, among, limit, |flight| {
+                let (uavs, busy) = (self.uavs_at(flight.node), self.busy_and_idle_at(flight.node).0.len());
+                let (mut left, mut room) = (
+                    if flight.is_quickest_with(tank) { uavs.len() } else { 0 },
+                    wanted * SHARES_OF_A_FULL_UAV,
+                );
+                while left > busy.saturating_sub(busy_left) && limit >= flight.time {
+                    let uav = uavs[left - 1];
+                    limit = visit(uav, flight);
+                    room = room.saturating_sub(if self.uavs[uav].position.fuel == tank {
+                        SHARES_OF_A_FULL_UAV
+                    } else {
+                        1
+                    });
+                    left = if room == 0 { busy.min(left - 1) } else { left - 1 };
+                }
+                busy_left = busy_left.saturating_sub(busy);
+                if busy_left == 0 && !has_idle { Time::ZERO - Time::TICK } else { limit }
+            });
+        }
     }
 }

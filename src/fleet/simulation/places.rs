@@ -13,6 +13,7 @@ pub(super) struct Place {
     pub inbound: u32,
     /// The escorts under way that will leave their customer waiting here.
     pub handoffs: u32,
+    is_station: bool,
 }
 
 /// How a UAV counts at a place.
@@ -35,8 +36,10 @@ impl Listing {
 #[derive(Debug, Clone)]
 pub(super) struct Places {
     pub by_node: Vec<Place>,
-    /// The nodes that have a UAV.
-    pub occupied: NodeSet,
+    /// The nodes with an idle UAV, and the stations with any.
+    pub bases: NodeSet,
+    /// The other nodes at which an order ends.
+    pub goals: NodeSet,
     /// Each UAV's index in its node's list.
     slots: Vec<u32>,
 }
@@ -45,10 +48,15 @@ impl Places {
     pub fn new(scenario: &Scenario, uavs: &[Uav]) -> Self {
         let mut places = Self {
             by_node: vec![Place::default(); scenario.network().nodes().len()],
-            occupied: scenario.travel().node_set(),
+            bases: scenario.travel().node_set(),
+            goals: scenario.travel().node_set(),
             slots: vec![0; uavs.len()],
         };
-        uavs.iter().enumerate().for_each(|(index, uav)| places.add(UavId::new(index), uav.position.node));
+        scenario.network().stations().iter().for_each(|&station| places.by_node[station].is_station = true);
+        for (index, uav) in uavs.iter().enumerate() {
+            places.add(UavId::new(index), uav.position.node);
+            places.classify(uav.position.node);
+        }
         places
     }
 
@@ -68,7 +76,7 @@ impl Places {
             if last != id {
                 (place.uavs[slot as usize], self.slots[last]) = (last, slot);
             }
-            self.occupied.set(from, !place.uavs.is_empty());
+            self.classify(from);
             self.add(id, to);
         }
         if new.is_busy {
@@ -78,13 +86,21 @@ impl Places {
             place.inbound += u32::from(new.is_inbound);
             place.handoffs += u32::from(new.hands_off);
         }
+        self.classify(to);
     }
 
     #[inline(always)]
     fn add(&mut self, id: UavId, node: NodeId) {
         self.slots[id] = self.by_node[node].uavs.len() as u32;
         self.by_node[node].uavs.push(id);
-        self.occupied.set(node, true);
+    }
+
+    #[inline(always)]
+    fn classify(&mut self, node: NodeId) {
+        let place = &self.by_node[node];
+        let is_base = place.uavs.len() > if place.is_station { 0 } else { place.busy as usize };
+        self.bases.set(node, is_base);
+        self.goals.set(node, !is_base && place.busy > 0);
     }
 }
 

@@ -136,12 +136,6 @@ impl<'a> View<'a> {
         self.uavs_at(node).split_at(self.places.by_node[node].busy as usize)
     }
 
-    /// The nodes that have any of those.
-    #[inline]
-    pub fn nodes_with_uavs(&self) -> &NodeSet {
-        &self.places.occupied
-    }
-
     /// How many UAVs are doing this.
     #[inline]
     pub fn count(&self, activity: Activity) -> u32 {

@@ -56,8 +56,7 @@ pub(super) struct Search {
     pub ways: Vec<Way>,
     /// The place of the last way to each node.
     latest: FxHashMap<NodeId, u32>,
-    /// Ways to try: their time and fuel, the way that they extend, and the job that does so.
-    frontier: BinaryHeap<Reverse<(Time, Fuel, u32, Reverse<JobId>)>>,
+    frontier: BinaryHeap<Reverse<Extension>>,
     tank: Fuel,
 }
 
@@ -132,3 +131,6 @@ impl Search {
         }
     }
 }
+
+/// A way to try: its time and fuel, the way that it extends, and the job that does so.
+type Extension = (Time, Fuel, u32, Reverse<JobId>);

@@ -15,6 +15,7 @@ fn a_fault_in_a_scenario_is_placed_and_explained() {
         (r#""fuel": 9"#, r#""fuel": 5"#, "routes[0]", "needs 6 fuel"),
         (r#""fuel": 9"#, r#""fuel": "9""#, "fleet.fuel", "expected a number"),
         (r#""version": 1"#, r#""version": 2"#, "version", "this release reads is 1"),
+        (r#""timing""#, r#""pace": 0.2, "timing""#, "pace", "such as"),
         ("exponential", "exponental", "timing", "did you mean `exponential`"),
         (r#""to": "H""#, r#""to": "HH""#, "sections[0].to", "did you mean `H`"),
         (r#""id": "B""#, r#""id": "A""#, "nodes[2].id", "already"),

@@ -28,7 +28,7 @@ fn empty_settings_are_the_built_in_policy_under_the_files_name() {
 #[test]
 fn settings_take_effect() {
     let run = |policy, settings| with_settings(policy, settings).json(&format!("{SIMULATE} mine.json"));
-    assert_ne!(run("rolling-horizon", json!({"fuel_weight": 0})), run("rolling-horizon", json!({})));
+    assert_ne!(run("rolling-horizon", json!({"fuel_weight": 10})), run("rolling-horizon", json!({})));
     let optimum = &run("mdp", json!({"tolerance": 1e-6}))["optimum"];
     assert!(optimum["high"].as_f64().unwrap() - optimum["low"].as_f64().unwrap() < 3e-7);
 }
@@ -37,7 +37,7 @@ fn settings_take_effect() {
 fn bad_settings_are_placed_and_explained() {
     for (policy, settings, place, cause) in [
         ("rolling-horizon", json!({"leg": 1}), "settings", "did you mean `legs`"),
-        ("rolling-horizon", json!({"legs": 0}), "legs", "from 1 to 16"),
+        ("rolling-horizon", json!({"orders": 0}), "orders", "from 1 to 16"),
         ("rolling_horizon", json!({}), "policy", "did you mean `rolling-horizon`"),
         ("mdp", json!({"tolerance": -1}), "tolerance", "above 0"),
         ("greedy", json!({"legs": 1}), "settings", "legs"),

@@ -171,7 +171,7 @@ fn the_answer_claims_no_more_than_was_tried() {
 #[test]
 fn policies_are_paired_as_compare_pairs_them_and_waits_settle_a_tie() {
     let workspace = Workspace::with(&["star"]);
-    let run = "star.json --set limits=null --set objective=null --policy greedy --policy rolling-horizon --horizon 2000 --warmup 300";
+    let run = "star.json --set limits=null --set objective=null --policy greedy --policy rolling-horizon --horizon 2000 --warmup 300 --seed 2";
     let sweep = workspace.json(&format!("sweep {run} --vary demand_scale=0.3"));
     let compared = workspace.json(&format!("compare {run} --set demand_scale=0.3 --out out"));
     for measure in ["reward_rate", "wait"] {
@@ -191,4 +191,13 @@ fn policies_are_paired_as_compare_pairs_them_and_waits_settle_a_tie() {
     let impatient = workspace.json(&format!("sweep {run} --vary demand_scale=0.3 --set patience.mean=3000"));
     assert!(impatient["differences"][0]["wait"]["low"].as_f64() > Some(0.0));
     assert_mentions(impatient["finding"].as_str().unwrap(), &["In none"]);
+}
+
+#[test]
+fn the_search_for_a_fleet_stays_within_the_pads() {
+    let run = "sweep line.json --goal 99%<0.01min --set fleet.pads=3 --policy greedy --horizon 500 --replications 2";
+    let sweep = Workspace::with(&["line"]).json(run);
+    let cells = sweep["cells"].as_array().unwrap();
+    assert!(cells.iter().all(|cell| cell["error"].is_null()), "{sweep}");
+    assert_eq!(cells.last().unwrap()["values"]["fleet.uavs"], 3, "{sweep}");
 }

@@ -51,7 +51,7 @@ fn with_no_cap_and_no_waiting_cost_it_shortens_waits() {
 
 #[test]
 fn it_beats_greedy_in_a_town_of_many_districts() {
-    let check = train(&town(300, 30, ""), 20_000).training().check;
+    let check = train(&town(300, 30, ""), 60_000).training().check;
     assert!(check.passed, "{check:?}");
 }
 

@@ -136,3 +136,23 @@ fn greedy_keeps_a_crowd_of_uavs_busy() {
     // The flight from one end of the line to the other takes 2.
     assert!(result.service.wait.mean.unwrap().mean < 2.5, "{:?}", result.service.wait.mean);
 }
+
+#[test]
+fn nobody_is_put_off_for_a_relief_from_a_station_whose_pads_are_taken() {
+    let node = |id, x| json!({"id": id, "kind": "cas", "x": x, "y": 0});
+    let station = |id, x, pads| json!({"id": id, "kind": "rss", "x": x, "y": 600, "pads": pads});
+    let sections =
+        [["A", "B"], ["B", "C"], ["C", "D"]].map(|[from, to]| json!({"from": from, "to": to, "escort": 4}));
+    let file = json!({
+        "version": 1, "kind": "fleet", "timing": "deterministic", "pace": {"lognormal": {"cv": 0.2}}, "flight": {"speed": 600},
+        "nodes": [node("A", 0), node("B", 300), node("C", 600), node("D", 900), station("R1", 0, 2), station("R2", 900, 1)],
+        "sections": sections, "routes": [{"path": ["A", "B", "C", "D"], "rate": 0.001}],
+        "fleet": {"uavs": 3, "fuel": 12, "refuel": 3, "launch_time": 0.5, "landing_time": 0.5, "land_anywhere": false},
+    });
+    let fleet = scenario(&file, "");
+    for policy in [greedy(), rolling_horizon(&planner(&fleet))] {
+        let wait = simulate(&fleet, &policy, options(20_000.0)).service.wait;
+        // The launch and the flight to the start take 1.5, and a swap takes 3.
+        assert!(wait.mean.unwrap().mean < 5.0 && wait.max < Some(30.0), "{}: {wait:?}", policy.name());
+    }
+}

@@ -11,10 +11,13 @@ use crate::support::noise;
 /// Five streets each way, 400 m apart and cut into sections of so many metres. Every cut has the same walks.
 fn campus(metres: i32, changes: &str) -> Scenario {
     let id = |(x, y)| format!("{x}/{y}");
+    // The grid is bent a little, since a tie between two flights may fall either way.
+    let east = |(x, y): (i32, i32)| f64::from(x) + f64::from(x * x) / 2e4 + 0.03 * f64::from(y);
+    let north = |y: i32| f64::from(y) - f64::from(y * y) / 3e4;
     let steps = || (0..=1600).step_by(metres as usize);
     let places =
         steps().flat_map(|x| steps().map(move |y| (x, y))).filter(|(x, y)| x % 400 == 0 || y % 400 == 0);
-    let node = |(x, y)| json!({"id": id((x, y)), "kind": if x % 800 == 400 && x == y { "rss" } else { "cas" }, "x": x, "y": y});
+    let node = |(x, y)| json!({"id": id((x, y)), "kind": if x % 800 == 400 && x == y { "rss" } else { "cas" }, "x": east((x, y)), "y": north(y)});
     let ends = places.clone().flat_map(|(x, y)| {
         let onward = [(y % 400 == 0).then_some((x + metres, y)), (x % 400 == 0).then_some((x, y + metres))];
         onward.into_iter().flatten().filter(|&(x, y)| x.max(y) <= 1600).map(move |to| [(x, y), to])

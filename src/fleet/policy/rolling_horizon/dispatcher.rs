@@ -136,7 +136,7 @@ impl<'a> Dispatcher<'a> {
                 (problem.flyers[step.flyer].uav, problem.walkers[step.walker], &self.plan.steps[..index]);
             let is_next_escort = earlier.iter().all(|earlier| earlier.walker != step.walker);
             let is_first = earlier.iter().all(|earlier| earlier.flyer != step.flyer);
-            let spare = spare_time(view, step);
+            let spare = spare_time(view, step, stages[walker.stage].node);
             let escort = self.neighbourhood.escorts.iter().find(|&&(walker, _)| walker == step.walker);
             if let Some((&(_, escort), spare)) = escort.zip(spare).filter(|_| is_next_escort) {
                 // The relief may be taken by then, so the first look comes early.
@@ -162,11 +162,12 @@ impl<'a> Dispatcher<'a> {
     }
 }
 
-/// How long a relief can put off setting out for `step`, with a margin for chance, if it can.
-fn spare_time(view: &View, step: &Step) -> Option<Time> {
+/// How long a relief can put off setting out for `step` at `node`, if it can. It leaves a margin for chance, but none
+/// for an early end of the escort where it would have to hover.
+fn spare_time(view: &View, step: &Step, node: NodeId) -> Option<Time> {
     let spreads = view.scenario().spreads();
-    let spare =
-        step.start - step.start.scaled(spreads.escort) - step.approach.time.scaled(1.0 + 2.0 * spreads.fly);
+    let early = if view.scenario().must_hover(node) { Time::ZERO } else { step.start.scaled(spreads.escort) };
+    let spare = step.start - early - step.approach.time.scaled(1.0 + 2.0 * spreads.fly);
     (spare > step.approach.time.scaled(0.1 * spreads.fly)
         && !matches!(step.approach.action, Action::RefuelAt(_)))
     .then_some(spare)

@@ -145,6 +145,8 @@ impl Neighbourhood {
         for &stage in view.stages_waiting_at(node) {
             self.line.extend(view.queue(stage).iter().take(most).enumerate().map(|(place, customer)| {
                 let is_overdue = place == 0 && overdue == Some(stage);
+                // Plans could put off an escort for ever, each for the sake of the one after it.
+                let orders = if is_overdue { 1 } else { orders };
                 let walker = Walker { stage, ready: Time::ZERO, pace: customer.pace(), orders, is_overdue };
                 ((place + usize::from(!is_overdue), customer.number), walker, None)
             }));

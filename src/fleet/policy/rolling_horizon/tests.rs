@@ -56,7 +56,11 @@ fn the_search_agrees_with_plain_enumeration() {
                 Construction::default().build(&objective, view, problem, &mut plan);
                 assert!(Search::new(&objective).improve(view, problem, &mut plan));
                 let least = enumerate(&objective, view, problem);
-                assert!((plan.cost - least).abs() < 2.0, "{name}: {} against {least} for {problem:?}", plan.cost);
+                assert!(
+                    (plan.cost - least).abs() < 2.0,
+                    "{name}: {} against {least} for {problem:?}",
+                    plan.cost
+                );
                 compared += 1;
             }
             let action = greedy.decide(view, uav);
@@ -133,7 +137,8 @@ fn a_bad_setting_is_named() {
 fn a_wait_weighs_more_the_higher_the_waiting_cost() {
     let cost_of_a_wait = |waiting_cost: f64| {
         let scenario = shipped("star", &format!("objective.waiting_cost={waiting_cost}"));
-        let walker = Walker { stage: StageId::new(0), ready: Time::ZERO, pace: None, orders: 1, is_overdue: false };
+        let walker =
+            Walker { stage: StageId::new(0), ready: Time::ZERO, pace: None, orders: 1, is_overdue: false };
         Objective::new(&scenario, &Default::default()).waiting_cost(walker, scenario.time_unit().time(5.0))
     };
     assert!([0.0, 0.05, 0.5].map(cost_of_a_wait).is_sorted_by(|low, high| low < high));
