@@ -44,6 +44,7 @@ pub use model::fuel::Fuel;
 pub use model::ids::{JobId, NodeId, RouteId, StageId, UavId};
 pub use model::network::{Job, Network, Node, NodeKind};
 pub use model::operations::Operations;
+pub(crate) use model::{airspace::MOST_ZONE_CORNERS, operations::slowest_pace};
 pub use policy::calls::Call;
 pub use policy::greedy::Greedy;
 pub use policy::guide::Guide;

@@ -5,10 +5,8 @@ use serde_json::{Value, json};
 
 use super::options::ImportOptions;
 use crate::engine::{Sampler, Variation};
+use crate::fleet::slowest_pace;
 use crate::store::Override;
-
-/// A scenario's slowest pace is so many standard deviations above the mean.
-const MOST_DEVIATIONS: f64 = 5.0;
 
 pub(super) fn usual_pace() -> Value {
     json!({"lognormal": {"cv": 0.2}})
@@ -30,7 +28,7 @@ impl Reach {
         // The seconds for each of the flight out, the escort and the flight back, with some left.
         let hop = 60.0 * options.working_minutes() / 3.2;
         let flying = options.flying_speed;
-        let walking = options.walking_speed / (1.0 + MOST_DEVIATIONS * spread.unwrap_or(0.0));
+        let walking = options.walking_speed / slowest_pace(spread.unwrap_or(0.0));
         // A UAV that must return to its own pad flies the section back as well.
         let speed = match options.pads {
             Some(_) => (walking.recip() + flying.recip()).recip(),

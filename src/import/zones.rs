@@ -11,11 +11,10 @@ use rstar::{AABB, RTree, RTreeObject};
 use super::map::read_outlines;
 use super::plane::{Place, Plane, Point, distance, to_centimetres};
 use crate::error::require;
+use crate::fleet::MOST_ZONE_CORNERS;
 use crate::store::{grouped, read_text};
 use crate::{Error, Result};
 
-/// The most that a scenario's `flight.no_fly` may have.
-const MOST_CORNERS: usize = 5_000;
 /// Paths stay so many metres clear, so that no node is rounded into a zone and a flight fits wherever a walk does.
 const CLEARANCE: f64 = 0.1;
 /// A zone that is wholly beyond this may be drawn inside out on the plane.
@@ -58,12 +57,12 @@ impl Zones {
         let outlines: Vec<Vec<Point>> = self.near.iter().map(|zone| corners(zone).collect()).collect();
         let count: usize = outlines.iter().map(Vec::len).sum();
         require!(
-            count <= MOST_CORNERS,
+            count <= MOST_ZONE_CORNERS,
             "--no-fly",
             "the zones on and around the map have {} corners, and the limit is {}; draw them with fewer, or use \
              --follow-paths",
             grouped(count as u64),
-            grouped(MOST_CORNERS as u64)
+            grouped(MOST_ZONE_CORNERS as u64)
         );
         Ok(outlines)
     }

@@ -19,3 +19,6 @@ pub struct Airspace {
 pub(in crate::fleet) fn distance(from: Point, to: Point) -> f64 {
     ((from[0] - to[0]).powi(2) + (from[1] - to[1]).powi(2)).sqrt()
 }
+
+/// The search for ways round zones takes time and memory in the square of this.
+pub(crate) const MOST_ZONE_CORNERS: usize = 5_000;

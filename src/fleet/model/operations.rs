@@ -53,19 +53,23 @@ pub(in crate::fleet) struct Pace {
 }
 
 impl Pace {
-    /// No pace is further above the mean than so many standard deviations, so that every section stays in reach.
-    const MOST_DEVIATIONS: f64 = 5.0;
-
     pub fn new(sampler: Sampler) -> Self {
         Self { sampler, spread: sampler.cv() }
     }
 
     pub fn slowest(&self) -> f64 {
-        1.0 + Self::MOST_DEVIATIONS * self.spread
+        slowest_pace(self.spread)
     }
 
     #[inline(always)]
     pub fn draw(&self, stream: &mut impl Rng) -> f64 {
         if self.spread == 0.0 { 1.0 } else { self.sampler.factor(stream).min(self.slowest()) }
     }
+}
+
+/// The cap on paces with this coefficient of variation, which keeps every section in reach.
+#[inline(always)]
+pub(crate) fn slowest_pace(spread: f64) -> f64 {
+    const MOST_DEVIATIONS: f64 = 5.0;
+    1.0 + MOST_DEVIATIONS * spread
 }

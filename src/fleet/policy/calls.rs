@@ -2,7 +2,7 @@
 
 use crate::engine::Time;
 use crate::fleet::model::ids::{StageId, UavId};
-use crate::fleet::scenario::action::{Action, Departure, Need};
+use crate::fleet::scenario::action::{Action, Departure};
 use crate::fleet::simulation::view::View;
 
 /// The customers at one stage, and the quickest way to them.
@@ -34,7 +34,7 @@ impl View<'_> {
                 .filter(|_| flight.is_quickest_with(scenario.tank()))
             {
                 let need = self.need_of(uav, stage, self.need(stage));
-                let approach = self.approach_from(from, Need { wanted: need.least, ..need });
+                let approach = self.approach_from(from, need.barely());
                 let order = approach.map(|approach| approach.action).filter(|_| self.has_pilot(uav));
                 calls.push(Call {
                     stage,
@@ -63,7 +63,7 @@ impl View<'_> {
         self.search_uavs(need.node, self.uavs().len(), limit, |uav, _| {
             let (state, need) = (&self.uavs()[uav], self.need_of(uav, call.stage, need));
             let from = Departure::at(state.position, state.activity.is_aloft());
-            let approach = || self.approach_from(from, Need { wanted: need.least, ..need });
+            let approach = || self.approach_from(from, need.barely());
             rivals += usize::from(
                 (state.is_idle() || state.is_inbound())
                     && approach().is_some_and(|approach| approach.time <= limit),

@@ -170,7 +170,7 @@ fn bid(view: &View, uav: UavId, stage: StageId, need: Need) -> Option<Approach> 
         return None;
     }
     let in_part = |from| {
-        let approach = view.approach_from(from, Need { wanted: need.least, ..need })?;
+        let approach = view.approach_from(from, need.barely())?;
         Some(Approach {
             time: approach.time + scenario.refuel().time.scaled(HANDOFF_REFUELLINGS),
             ..approach
@@ -179,7 +179,7 @@ fn bid(view: &View, uav: UavId, stage: StageId, need: Need) -> Option<Approach> 
     let goal = state.position.node;
     if state.is_inbound() && view.waiting_at(goal) > 0 {
         // It turns only to someone who is nearer than its own customer, whose wait so far counts against that.
-        let turn = view.approach_from(view.departure(uav)?, Need { wanted: need.least, ..need })?;
+        let turn = view.approach_from(view.departure(uav)?, need.barely())?;
         let may_turn = goal != need.node && turn.time < view.time_left(uav);
         let robbed = view.now() - view.neglected_since(view.hardest_stage_at(goal));
         return Some(Approach { time: turn.time + robbed, ..turn })

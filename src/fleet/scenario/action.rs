@@ -101,6 +101,14 @@ pub struct Need {
     pub wanted: Fuel,
 }
 
+impl Need {
+    /// The same if one section will do.
+    #[inline(always)]
+    pub(in crate::fleet) fn barely(self) -> Self {
+        Self { wanted: self.least, ..self }
+    }
+}
+
 /// What a legal action does to a UAV.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Transition {

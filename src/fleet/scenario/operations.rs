@@ -4,6 +4,7 @@ use super::file::ScenarioFile;
 use super::numbers::{LONGEST_JOB, amount, cost};
 use crate::engine::{Sampler, TimeUnit, Variation};
 use crate::error::require;
+use crate::fleet::model::airspace::MOST_ZONE_CORNERS;
 use crate::fleet::model::airspace::{Airspace, Point};
 use crate::fleet::model::cost::Cost;
 use crate::fleet::model::fuel::Fuel;
@@ -13,8 +14,6 @@ use crate::fleet::model::operations::{Operations, Pace};
 use crate::fleet::travel::straight::Straight;
 use crate::{Error, Result};
 
-/// The search for ways round zones takes time and memory in the square of this.
-const MOST_ZONE_CORNERS: usize = 5_000;
 const MOST_METRES: f64 = 1e8;
 
 pub(super) fn read(file: &ScenarioFile, network: &Network, unit: TimeUnit) -> Result<Operations> {

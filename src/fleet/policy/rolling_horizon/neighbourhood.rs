@@ -5,7 +5,6 @@ use super::objective::{Objective, ticks};
 use super::problem::{Flyer, Problem, Walker};
 use crate::engine::Time;
 use crate::fleet::model::ids::{NodeId, StageId, UavId};
-use crate::fleet::scenario::action::Need;
 use crate::fleet::simulation::view::View;
 use crate::fleet::travel::flight::Flight;
 
@@ -176,7 +175,7 @@ impl Neighbourhood {
             problem.walkers[..walker].iter().filter(|other| stages[other.stage].node == need.node).count();
         let count = objective.settings.uavs_per_customer as usize + rivals;
         let is_available = |uav: UavId| {
-            let (state, barely) = (&view.uavs()[uav], Need { wanted: need.least, ..need });
+            let (state, barely) = (&view.uavs()[uav], need.barely());
             let is_taken = state.is_inbound() && view.nodes_with_calls().contains(state.position.node);
             let turn = || view.departure(uav).and_then(|from| view.approach_from(from, barely));
             !is_taken

@@ -96,7 +96,7 @@ impl Objective {
     ) {
         let (Flyer { uav, free, can_turn }, customer) = (state.flyers[flyer], state.walkers[walker]);
         let need = view.need_of(uav, customer.stage, self.scenario.need(customer.stage, customer.pace));
-        let barely = Need { wanted: need.least, ..need };
+        let barely = need.barely();
         let mut fullest = None;
         let mut take = |approach: Option<Approach>| {
             if let Some(approach) = approach.filter(|approach| Some(approach.fuel) > fullest) {

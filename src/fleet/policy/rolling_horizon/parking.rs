@@ -3,7 +3,7 @@
 use super::objective::{Objective, ticks};
 use crate::engine::Time;
 use crate::fleet::model::ids::{NodeId, StageId, UavId};
-use crate::fleet::scenario::action::{Action, Departure, Need, Position};
+use crate::fleet::scenario::action::{Action, Departure, Position};
 use crate::fleet::simulation::approach::LOW_TANK;
 use crate::fleet::simulation::view::View;
 
@@ -84,9 +84,8 @@ impl<'a> Parking<'a> {
             return ticks(approach.time);
         }
 
-        let in_part = view
-            .approach_from(from, Need { wanted: need.least, ..need })
-            .map(|approach| ticks(approach.time) + objective.handoff);
+        let in_part =
+            view.approach_from(from, need.barely()).map(|approach| ticks(approach.time) + objective.handoff);
         let when_full = view.approach_by_charger(uav, from, need).map(|approach| ticks(approach.time));
         in_part.into_iter().chain(when_full).fold(OUT_OF_REACH_CYCLES * objective.cycle, f64::min)
     }

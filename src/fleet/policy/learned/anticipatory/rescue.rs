@@ -6,7 +6,7 @@ use super::network::ValueNetwork;
 use super::planner::Planner;
 use crate::engine::Time;
 use crate::fleet::model::ids::{StageId, UavId};
-use crate::fleet::scenario::action::{Action, Departure, Need};
+use crate::fleet::scenario::action::{Action, Departure};
 use crate::fleet::simulation::approach::Approach;
 use crate::fleet::simulation::asking::Counter;
 use crate::fleet::simulation::uav::Event;
@@ -181,7 +181,7 @@ impl Rescue {
 /// How `uav` gets to `stage` after its job, with the fuel for one section.
 fn approach(view: &View, uav: UavId, stage: StageId) -> Option<Approach> {
     let (from, need) = (view.when_free(uav), view.need(stage));
-    let (now, need) = (Departure { delay: Time::ZERO, ..from }, Need { wanted: need.least, ..need });
+    let (now, need) = (Departure { delay: Time::ZERO, ..from }, need.barely());
     let approach = view.approach_from(now, need).or_else(|| view.approach_by_charger(uav, now, need))?;
     Some(Approach { time: from.delay + approach.time, ..approach })
 }
